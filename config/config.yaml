@@ -1,0 +1,86 @@
+# The defaults, which run the demo. Your own config is laid over them: it needs only what differs.
+# Lists select and are replaced whole; mappings define and are merged. See README.md in this folder.
+
+name: demo  # results go to results/<name>/
+
+experiment:
+  collections: [demo]
+  retrievers: [minilm-l12, tas-b]
+  predictors: [
+    SD, n-sigma, Clarity, NQC, SMV, RSD, WIG, UEFClarity, UEFNQC, UEFSMV, UEFWIG, WRIG,
+    top-score, top-gap, DCNQC, DCSMV, DCWIG, RV, DM, DenseQPP,
+    PDD, R-PDQPP, Q-PDQPP, D-PDQPP, PDQPP,
+  ]
+
+depth: 1000      # results per query
+seed: 12345      # of the splits, and of every random draw
+form: paper      # `released` follows the PDQPP authors' code where it departs from their text
+variants: 10     # wordings made for each query, where WRIG gets none from a file
+device: auto     # `cuda` also asks a cluster for GPUs; `cpu` leaves a GPU alone
+cache: resources # corpora, vectors and searches; put it on scratch storage for large corpora
+
+evaluation:
+  metric: nDCG@10  # what is predicted, in ir_measures' notation
+  measures: [kendall, pearson, 1-smare]
+  repetitions: 30
+  alpha: 0.05
+  undefined: lowest   # `drop` leaves such queries out, so predictors see different queries
+  split_level: false  # true adds the published significance test, which is not valid for new queries
+
+# Values to draw a parameter's effect at. [] means those of the tuning grid.
+sweeps:
+  PDQPP: {k: [1, 2, 3, 4, 5, 6, 8, 10, 15, 20], h: [], l: []}
+  Q-PDQPP: {sigma: []}
+  DenseQPP: {sigma: []}
+
+report:
+  # Each is made when all of its predictors are selected.
+  side_tables:
+    ablation: [SD, PDD, PDQPP]
+    pivots: [R-PDQPP, Q-PDQPP, D-PDQPP, PDQPP]
+  side_only: []        # predictors to keep out of the main tables and their test
+  reproduction: false  # true sets each value beside the published one
+
+# For BERTQPP, on the collection that another names as its `train`.
+training:
+  model: google-bert/bert-base-uncased
+  epochs: 1
+  batch_size: 8
+  learning_rate: 2.0e-5
+  max_length: 512
+
+predictors: {}
+
+collections:
+  demo:
+    scipy_api: {docs: 600, queries: 120}
+  dl19:
+    ir_datasets: msmarco-passage/trec-dl-2019/judged
+    relevant_from: 2
+  dl20:
+    ir_datasets: msmarco-passage/trec-dl-2020/judged
+    relevant_from: 2
+  dl-hard:
+    ir_datasets: msmarco-passage/trec-dl-hard
+    relevant_from: 2
+  robust04:
+    ir_datasets: disks45/nocr/trec-robust-2004
+    query_field: title
+  cranfield:
+    ir_datasets: cranfield
+    # In Cleverdon's codes 1 is the best; ir_datasets passes them on as if 4 were.
+    grades: {"1": 4, "2": 3, "3": 2, "4": 1, "-1": 0}
+  scifact:
+    ir_datasets: beir/scifact/test
+  vaswani:
+    ir_datasets: vaswani
+
+retrievers:
+  ance:
+    model: sentence-transformers/msmarco-roberta-base-ance-firstp
+  contriever:
+    model: facebook/contriever-msmarco
+  tas-b:
+    model: sentence-transformers/msmarco-distilbert-base-tas-b
+  minilm-l12:
+    model: sentence-transformers/all-MiniLM-L12-v2

@@ -1,0 +1,1 @@
+"""From runs and predictions to numbers that can be compared."""

@@ -1,0 +1,156 @@
+"""Documents and queries: JSON lines, an id and a text on each line, or TREC's markup."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from pdqpp import limits
+from pdqpp.errors import InputError
+from pdqpp.formats import trec
+from pdqpp.formats.columns import heading
+from pdqpp.formats.lines import plain_suffix, read_json_lines, read_lines
+
+_ID_KEYS = ("_id", "id", "doc_id", "docid", "docno", "query_id", "qid", "q_id", "pid")
+_TEXT_KEYS = ("variation", "variant", "text", "contents", "query", "question", "body", "passage")
+
+
+class Text(NamedTuple):
+    id: str
+    text: str
+    title: str = ""
+    place: str = ""  # file and line, for messages
+
+    @property
+    def whole(self) -> str:
+        return f"{self.title} {self.text}".strip()
+
+
+def read_texts(path: Path, encoding: str = "utf-8-sig") -> Iterator[Text]:
+    """Read one file, or every file under a folder in name order."""
+    if path.is_dir():
+        for file in files_under(path):
+            yield from read_texts(file, encoding)
+        return
+    opening = next(read_lines(path, encoding=encoding), (0, ""))[1].lstrip()
+    if opening.startswith("{") or plain_suffix(path) in (".jsonl", ".json"):
+        yield from _json_texts(path)
+    elif opening.startswith("<") or plain_suffix(path) == ".trec":
+        yield from (Text(*fields) for fields in trec.read_marked_up(path, encoding))
+    else:
+        yield from _delimited_texts(path, encoding)
+
+
+def read_queries(path: Path, encoding: str = "utf-8-sig") -> dict[str, str]:
+    queries: dict[str, str] = {}
+    for query in read_texts(path, encoding):
+        check_id(query)
+        if queries.setdefault(query.id, query.text) != query.text:
+            raise InputError(f"{query.place}: query {query.id!r} occurs twice")
+    if not queries:
+        raise InputError(f"{path} has no queries")
+    return queries
+
+
+def read_variants(path: Path) -> dict[str, list[str]]:
+    """Other wordings by query id: a queries file in which ids may repeat."""
+    variants: dict[str, list[str]] = {}
+    for variant in read_texts(path):
+        variants.setdefault(variant.id, []).append(variant.text)
+    return variants
+
+
+def read_ids(path: Path) -> Iterator[Text]:
+    """One id a line, as texts that are empty."""
+    for index, (line, text) in enumerate(read_lines(path, limits.ROW_LENGTH)):
+        if index > 0 or _column([text.strip()], _ID_KEYS) is None:
+            yield Text(text.strip(), "", "", f"{path}, line {line}")
+
+
+def check_id(text: Text) -> None:
+    if len(text.id.split()) != 1:
+        raise InputError(
+            f"{text.place}: the id {text.id[:60]!r} is empty or holds a space, "
+            "which a TREC run cannot express"
+        )
+
+
+def files_under(path: Path) -> list[Path]:
+    """`path` itself, or the visible files below it."""
+    if not path.is_dir():
+        return [path]
+    entries = sorted(entry for entry in path.iterdir() if not entry.name.startswith("."))
+    return [file for entry in entries for file in files_under(entry)]
+
+
+def _json_texts(path: Path) -> Iterator[Text]:
+    for line, record in read_json_lines(path):
+        place = f"{path}, line {line}"
+        id_key = next((key for key in _ID_KEYS if key in record), None)
+        text_key = next((key for key in _TEXT_KEYS if key in record), None)
+        if id_key is None or text_key is None:
+            raise InputError(f"{place}: expected the keys '_id' and 'text', found {list(record)}")
+        name, text, title = (record.get(key) or "" for key in (id_key, text_key, "title"))
+        if not all(isinstance(value, str) for value in (name, text, title)):
+            raise InputError(f"{place}: the id, title and text must be strings")
+        yield Text(name.strip(), text, title, place)
+
+
+def _delimited_texts(path: Path, encoding: str) -> Iterator[Text]:
+    lines = read_lines(path, encoding=encoding)
+    lines = (item for item in lines if item[1].strip(" \t\n,;"))
+    head = list(islice(lines, 3))
+    if not head:
+        return
+    found = [re.match(r'\s*"?[^\s,;:|"]*"? *([\t,;:|]?)', line) for _, line in head]
+    marks = [match[1] if match and match[1] else " " for match in found]
+    mark = "\t" if "\t" in head[-1][1] else marks[-1]
+    if len(head) > 1 and (head[0][1].startswith("#") or mark not in head[0][1]):
+        head = head[1:]  # a title
+    rows = _split_rows(path, chain(head, lines), mark)
+    first = next(rows)
+    id_at, text_at, title_at = (
+        _column(first[1], keys) for keys in (_ID_KEYS, _TEXT_KEYS, ["title"])
+    )
+    has_header = id_at is not None and text_at is not None
+    for line, fields in rows if has_header else chain([first], rows):
+        place = f"{path}, line {line}"
+        if len(fields) < 2 and mark != " ":
+            raise InputError(f"{place}: expected an id and a text separated by {mark!r}")
+        if id_at is None or text_at is None or len(first[1]) == 2:
+            # With two columns, any further separator belongs to the text.
+            name, text = (
+                (fields[-1], fields[:-1]) if has_header and id_at else (fields[0], fields[1:])
+            )
+            yield Text(name.strip(), mark.join(text).strip(), "", place)
+        elif len(fields) != len(first[1]):
+            raise InputError(f"{place}: {len(fields)} columns, but the header has {len(first[1])}")
+        else:
+            title = "" if title_at is None else fields[title_at].strip()
+            yield Text(fields[id_at].strip(), fields[text_at].strip(), title, place)
+
+
+def _split_rows(
+    path: Path, lines: Iterator[tuple[int, str]], mark: str
+) -> Iterator[tuple[int, list[str]]]:
+    """One line is one record. Quotes count only where a spreadsheet would have put them."""
+    csv.field_size_limit(limits.LINE_LENGTH)
+    for number, line in lines:
+        if mark == " ":
+            yield number, line.split(None, 1)
+        elif mark in ",;" or line.startswith('"'):
+            try:
+                yield number, next(csv.reader([line], delimiter=mark, strict=True))
+            except csv.Error:
+                raise InputError(
+                    f"{path}, line {number}: a quote is not closed; a record must be one line"
+                ) from None
+        else:
+            yield number, line.rstrip("\n").split(mark)
+
+
+def _column(fields: list[str], keys: tuple[str, ...] | list[str]) -> int | None:
+    headings = [heading(field) if len(field) < 20 else "" for field in fields]
+    return next((headings.index(heading(key)) for key in keys if heading(key) in headings), None)

@@ -1,0 +1,53 @@
+"""TREC's <DOC> and <top> markup."""
+
+import html
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from pdqpp import limits
+from pdqpp.errors import InputError
+from pdqpp.formats.lines import read_lines
+
+_BOUNDARY = re.compile(r"<(/?)(doc|top)(?:\s[^<>]*)?>", re.IGNORECASE)
+_DOCNO = re.compile(r"<docno>([^<]*)</docno>", re.IGNORECASE)
+_NUMBER = re.compile(r"<num>\s*(?:Number:)?([^<]*)", re.IGNORECASE)
+_TITLE = re.compile(r"<title>\s*(?:Topic:)?([^<]*)", re.IGNORECASE)
+_NOT_CONTENT = re.compile(r"<(docid|docoldno|dochdr)>[^<]*</\1>|</?[a-z!][^<>]*>", re.IGNORECASE)
+
+
+def read_marked_up(path: Path, encoding: str) -> Iterator[tuple[str, str, str, str]]:
+    """Yield id, text, title and place: a document's text without tags, or a topic's title."""
+    for line, tag, body in _elements(path, encoding):
+        place = f"{path}, line {line}"
+        if tag == "doc":
+            name, text = _DOCNO.search(body), _NOT_CONTENT.sub(" ", _DOCNO.sub(" ", body))
+        else:
+            name, title = _NUMBER.search(body), _TITLE.search(body)
+            if title is None:
+                raise InputError(f"{place}: this topic has no <title>")
+            text = title[1]
+        if name is None:
+            raise InputError(f"{place}: no {'<DOCNO>' if tag == 'doc' else '<num>'} follows")
+        yield name[1].strip(), " ".join(html.unescape(text).split()), "", place
+
+
+def _elements(path: Path, encoding: str) -> Iterator[tuple[int, str, str]]:
+    opened, size = 0, 0
+    parts: list[str] = []
+    for number, line in read_lines(path, encoding=encoding):
+        start = 0
+        for tag in _BOUNDARY.finditer(line):
+            if bool(tag[1]) != bool(opened):
+                cause = f"the element on line {opened} is still open" if opened else "none is open"
+                raise InputError(f"{path}, line {number}: found {tag[0]}, but {cause}")
+            if opened:
+                yield opened, tag[2].lower(), "".join([*parts, line[start : tag.start()]])
+            opened, start, parts, size = (0 if opened else number), tag.end(), [], 0
+        if opened:
+            parts.append(line[start:])
+            size += len(line)
+            if size > limits.LINE_LENGTH:
+                raise InputError(f"{path}, line {opened}: over {limits.LINE_LENGTH:,} characters")
+    if opened:
+        raise InputError(f"{path}, line {opened}: the file ends before this element is closed")

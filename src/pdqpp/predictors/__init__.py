@@ -1,0 +1,1 @@
+"""The predictors. A module here that declares one makes it known everywhere."""

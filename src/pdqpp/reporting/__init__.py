@@ -1,0 +1,1 @@
+"""Tables, figures and the report. They show the numbers under `data/` and test nothing."""

@@ -1,0 +1,57 @@
+"""Finding a model's files, on disk or on the Hugging Face hub."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pdqpp.errors import InputError, first_line
+
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*", "*.onnx", "*.h5", "*.msgpack", "*.ot"]
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    name: str
+    revision: str  # the hub's commit; empty for a local folder
+    folder: str
+
+    def present(self) -> str:
+        """The folder, fetched again at the same commit if the hub's cache was cleared."""
+        if Path(self.folder).is_dir():
+            return self.folder
+        return fetch_model(self.name, self.revision).folder
+
+
+def local_folder(name: str) -> Path | None:
+    """The folder that `name` stands for, or None for a name on the hub."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        return folder
+    if name.startswith((".", "/", "~")) or name.count("/") > 1:
+        raise InputError(f"the model folder {name} does not exist")
+    return None
+
+
+def fetch_model(name: str, revision: str | None = None) -> ModelFiles:
+    if folder := local_folder(name):
+        return ModelFiles(name, "", str(folder))
+    from huggingface_hub import HfApi, snapshot_download
+
+    try:
+        try:
+            files = HfApi().list_repo_files(name, revision=revision)
+        except Exception:  # offline, the cache may still hold it
+            path = snapshot_download(name, revision=revision, local_files_only=True)
+        else:
+            twins = [
+                file.replace("model.safetensors", "pytorch_model.bin")
+                for file in files
+                if file.endswith("model.safetensors")
+            ]
+            skipped = _OTHER_RUNTIMES + twins
+            path = snapshot_download(name, revision=revision, ignore_patterns=skipped)
+    except Exception as error:
+        raise InputError(
+            f"the model {name!r} is not a folder, and could not be downloaded from the hub: "
+            f"{first_line(error.__context__ or error)}"
+        ) from error
+    return ModelFiles(name, Path(path).name, path)

@@ -1,0 +1,67 @@
+"""A run in which every retrieved document is listed once, however many queries found it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from pdqpp.formats.runs import NO_RESULTS, Ranking, Run
+from pdqpp.storage import write_arrays
+
+
+@dataclass(frozen=True)
+class Pool:
+    query_ids: list[str]
+    offsets: np.ndarray  # where each query's results start in `rows` and `scores`
+    rows: np.ndarray  # places in `doc_ids`
+    scores: np.ndarray
+    packed_ids: np.ndarray  # UTF-8, one id a line: most predictors never unpack them
+
+    @classmethod
+    def of(cls, run: Run, query_ids: Sequence[str]) -> Self:
+        """A query that the run lacks gets an empty list."""
+        rankings = [run.get(query_id, NO_RESULTS) for query_id in query_ids]
+        pooled: dict[str, int] = {}
+        results = chain.from_iterable(ranking.doc_ids for ranking in rankings)
+        rows = np.fromiter((pooled.setdefault(doc, len(pooled)) for doc in results), np.int32)
+        offsets = np.cumsum([0, *(len(ranking.scores) for ranking in rankings)])
+        scores = np.concatenate([ranking.scores for ranking in rankings])
+        packed = np.frombuffer("\n".join(pooled).encode(), np.uint8)
+        return cls(list(query_ids), offsets, rows, scores, packed)
+
+    @cached_property
+    def doc_ids(self) -> list[str]:
+        return self.packed_ids.tobytes().decode().split("\n") if len(self.rows) else []
+
+    @cached_property
+    def place_of(self) -> dict[str, int]:
+        return {query_id: at for at, query_id in enumerate(self.query_ids)}
+
+    def rows_of(self, query_id: str) -> np.ndarray:
+        return self.rows[self._span(query_id)]
+
+    def scores_of(self, query_id: str) -> np.ndarray:
+        # A copy, since a user's predictor may change its argument.
+        return self.scores[self._span(query_id)].copy()
+
+    def as_run(self) -> Run:
+        ids = np.array(self.doc_ids, object)
+        return {
+            q: Ranking(ids[self.rows_of(q)].tolist(), self.scores_of(q)) for q in self.query_ids
+        }
+
+    def _span(self, query_id: str) -> slice:
+        at = self.place_of[query_id]
+        return slice(self.offsets[at], self.offsets[at + 1])
+
+    def save(self, path: Path) -> None:
+        write_arrays(path, **{name: getattr(self, name) for name in self.__dataclass_fields__})
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as saved:
+            return cls(**{**saved, "query_ids": saved["query_ids"].tolist()})

@@ -1,0 +1,1 @@
+"""Words and terms. Everything here assumes English."""

@@ -1,0 +1,125 @@
+"""Counting terms: stemmed content words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+import Stemmer
+from scipy import sparse
+
+from pdqpp.storage import atomic
+from pdqpp.text.words import content_words
+
+Texts = Sequence[str] | pa.Array | pa.ChunkedArray
+_BLOCK = 50_000  # texts counted at once
+
+
+def count_terms(texts: Texts) -> tuple[list[str], sparse.csr_array]:
+    """An alphabetical vocabulary, and a texts × terms array of counts."""
+    # Arrow cuts at spaces; Python then analyses each distinct piece once, not each occurrence.
+    pieces = pc.utf8_split_whitespace(_as_array(texts))
+    occurrences = pieces.values.dictionary_encode()
+    analysed = [content_words(piece) for piece in occurrences.dictionary.to_pylist()]
+    found = pa.array(chain.from_iterable(analysed), pa.large_string()).dictionary_encode()
+    stems = Stemmer.Stemmer("english", 0).stemWords(found.dictionary.to_pylist())
+    vocabulary = sorted(set(stems))
+    column = {term: at for at, term in enumerate(vocabulary)}
+    columns = np.array([column[stem] for stem in stems], np.int32)[found.indices.to_numpy()]
+    by_text = _ones(occurrences.indices.to_numpy(), pieces.offsets.to_numpy(), len(analysed))
+    by_piece = _ones(columns, np.cumsum([0, *map(len, analysed)]), len(vocabulary))
+    return vocabulary, by_text @ by_piece
+
+
+@dataclass(frozen=True)
+class TermStatistics:
+    """How often each term occurs in a corpus."""
+
+    table: pa.Table  # term, df, cf
+    documents: int
+
+    @classmethod
+    def count(cls, texts: Iterable[str] | pa.ChunkedArray) -> Self:
+        """Read the corpus once. Memory grows with the vocabulary only."""
+        return cls.merge(cls._of_block(block) for block in _blocks(texts))
+
+    @classmethod
+    def merge(cls, parts: Iterable[Self]) -> Self:
+        tables, documents, merged_rows = [cls._of_block([]).table], 0, 0
+        for part in parts:
+            tables.append(part.table)
+            documents += part.documents
+            # Summing only when the rows have doubled keeps the total work linear.
+            if sum(map(len, tables)) > 2 * merged_rows:
+                tables = [_summed(tables)]
+                merged_rows = len(tables[0])
+        return cls(_summed(tables).sort_by("term"), documents)
+
+    @classmethod
+    def _of_block(cls, texts: Texts) -> Self:
+        vocabulary, counts = count_terms(texts)
+        df = np.bincount(counts.indices, minlength=len(vocabulary))
+        cf = counts.sum(axis=0, dtype=np.int64)
+        terms = pa.array(vocabulary, pa.large_string())
+        return cls(pa.table({"term": terms, "df": df, "cf": cf}), len(texts))
+
+    @cached_property
+    def tokens(self) -> int:
+        return int(self.table["cf"].to_numpy().sum())
+
+    def frequencies(self, terms: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Document and collection frequencies, 0 for unseen terms."""
+        rows, frequencies = self._lookup
+        df, cf = frequencies[:, [rows.get(term, -1) for term in terms]]
+        return df, cf
+
+    @cached_property
+    def _lookup(self) -> tuple[dict[str, int], np.ndarray]:
+        rows = {term: row for row, term in enumerate(self.table["term"].to_pylist())}
+        return rows, np.array([np.append(self.table[n].to_numpy(), 0) for n in ("df", "cf")])
+
+    def save(self, path: Path) -> None:
+        facts = {"documents": str(self.documents), "format_version": "1"}
+        with atomic(Path(path)) as draft:
+            pq.write_table(self.table.replace_schema_metadata(facts), draft)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        table = pq.ParquetFile(path).read()
+        return cls(table.replace_schema_metadata(), int(table.schema.metadata[b"documents"]))
+
+
+def _summed(tables: list[pa.Table]) -> pa.Table:
+    both = pa.concat_tables(tables)
+    terms = both["term"].combine_chunks().dictionary_encode()
+    sums = {
+        name: np.bincount(terms.indices.to_numpy(), both[name].to_numpy()).astype(np.int64)
+        for name in ("df", "cf")
+    }
+    return pa.table({"term": terms.dictionary, **sums})
+
+
+def _blocks(texts: Iterable[str] | pa.ChunkedArray) -> Iterator[Texts]:
+    if isinstance(texts, pa.ChunkedArray):
+        yield from (texts[start : start + _BLOCK] for start in range(0, len(texts), _BLOCK))
+        return
+    stream = iter(texts)
+    while block := list(islice(stream, _BLOCK)):
+        yield block
+
+
+def _as_array(texts: Texts) -> pa.Array:
+    if isinstance(texts, pa.ChunkedArray):
+        return texts.combine_chunks()
+    return pa.array(texts, pa.large_string())
+
+
+def _ones(columns: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csr_array:
+    data = np.ones(len(columns), np.int32)
+    return sparse.csr_array((data, columns, offsets), shape=(len(offsets) - 1, width))
