@@ -1,6 +1,7 @@
 rule tables:
     input:
         rules.gather_results.output,
+        rules.rank_predictors.output,
         study=rules.list_cells.output,
         quality=f"{DATA}/quality.csv",
     output:

@@ -105,7 +105,7 @@ class Corpus:
         numbers = self.numbers_of(ids)
         if (absent := np.flatnonzero(numbers < 0)).size:
             raise InputError(
-                f"the corpus lacks {len(absent):,} of the run's documents, such as {ids[absent[0]]!r}"
+                f"the corpus lacks {len(absent):,} retrieved documents, such as {ids[absent[0]]!r}"
             )
         return numbers
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ def run_trial(
         name: complete(predicted.for_queries(list(truth)), protocol)
         for name, predicted in predictions.items()
     }
-    scored = {}
+    scored: dict[tuple[str, str], np.ndarray] = {}
     if values:
         # All predictors go through a measure together: most have too few settings to fill a call.
         stacked = np.vstack(list(values.values()))
@@ -59,30 +60,32 @@ def estimate(tuned: Tuned, queries: int, alpha: float) -> dict[str, float]:
     return {"value": tuned.value, "low": low, "high": high}
 
 
-def compare(
-    tuned: Mapping[str, Tuned], queries: int, alpha: float, split_level: bool = False
-) -> dict[str, dict[str, Any]]:
-    """For each predictor on one measure: value, low, high and top_group.
+def quality_rows(
+    trial: Trial, measure: str, tuned: Mapping[str, Tuned], alpha: float, split_level: bool = False
+) -> list[dict[str, Any]]:
+    """Test predictors against each other on one measure, and give each its row of quality.csv.
 
     `split_level` adds split_top_group, the published test, which is not valid for new queries.
     """
-    defined = [name for name in tuned if not np.isnan(tuned[name].value)]
-    groups: dict[str, set[str]] = {"top_group": set()}
-    if split_level:
-        groups["split_top_group"] = set()
+    queries = len(trial.truth)
+    defined = {name: one for name, one in tuned.items() if not np.isnan(one.value)}
+    groups: dict[str, set[str]] = {
+        column: set() for column in ["top_group", *["split_top_group"] * split_level]
+    }
     if defined:
-        folds = np.column_stack([tuned[name].folds for name in defined])
-        values = np.array([tuned[name].value for name in defined])
+        folds = np.column_stack([one.folds for one in defined.values()])
+        repetitions = np.column_stack([one.repetitions for one in defined.values()])
+        values = np.array([one.value for one in defined.values()])
         tests = {
             "top_group": significance.over_queries(folds, values, queries),
-            "split_top_group": significance.one_way(
-                np.column_stack([tuned[name].repetitions for name in defined])
-            ),
+            "split_top_group": significance.one_way(repetitions),
         }
         for column, members in groups.items():
-            members.update(np.array(defined, object)[tests[column].top_group(alpha)])
-    return {
-        name: estimate(tuned[name], queries, alpha)
+            members.update(compress(defined, tests[column].top_group(alpha)))
+    return [
+        {"predictor": name, "measure": measure, "queries": queries}
+        | estimate(one, queries, alpha)
         | {column: name in members for column, members in groups.items()}
-        for name in tuned
-    }
+        | {"setting": trial.settings[name][one.favourite] if name in defined else ""}
+        for name, one in tuned.items()
+    ]

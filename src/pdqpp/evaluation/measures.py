@@ -54,7 +54,9 @@ def rank_errors(predictions: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 
 def one_minus_smare(predictions: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    return 1 - rank_errors(predictions, truth).mean(axis=1)
+    # Settings often tie on this measure, and then rounding picks one. Summing in this very order
+    # picks the ones behind the published tables.
+    return (1 - rank_errors(predictions, truth)).mean(axis=1)
 
 
 MEASURES: dict[str, Measure] = {"kendall": kendall, "pearson": pearson, "1-smare": one_minus_smare}
@@ -72,7 +74,7 @@ def quality(measure: str, predictions: np.ndarray, truth: np.ndarray) -> np.ndar
         groups.setdefault(defined[row].tobytes(), []).append(row)
     for rows in filter(None, groups.values()):
         queries = defined[rows[0]]
-        x, y = predictions[rows][:, queries], truth[queries]
+        x, y = np.ascontiguousarray(predictions[rows][:, queries]), truth[queries]
         varies = (x != x[:, :1]).any(axis=1)
         if varies.any() and (y != y[0]).any():
             values[np.array(rows)[varies]] = MEASURES[measure](x[varies], y)

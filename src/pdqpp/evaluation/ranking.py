@@ -1,4 +1,4 @@
-"""Ranking predictors over many blocks: mean ranks, Friedman, and Wilcoxon with Holm's correction."""
+"""Ranking predictors over blocks: mean ranks, Friedman, and Wilcoxon with Holm's correction."""
 
 from dataclasses import dataclass
 from itertools import combinations

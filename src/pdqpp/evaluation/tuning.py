@@ -69,8 +69,7 @@ def score_folds(
 def tune(scored: np.ndarray) -> Tuned:
     """Choose among the columns of `score_folds`. The first of equal settings wins."""
     other_half = scored[np.arange(len(scored)) ^ 1]
-    # Rounding keeps the order of a sum from deciding between equals.
-    chosen = np.where(np.isnan(other_half), -np.inf, other_half.round(12)).argmax(axis=1)
+    chosen = np.where(np.isnan(other_half), -np.inf, other_half).argmax(axis=1)
     usable = ~np.isnan(other_half).all(axis=1)
     values = np.where(usable, scored[np.arange(len(scored)), chosen], np.nan)
     return Tuned(values, np.where(usable, chosen, -1))

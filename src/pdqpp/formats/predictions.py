@@ -69,7 +69,7 @@ def read_predictions(path: Path) -> Predictions:
         raise InputError(f"{path} has no rows")
     if len(cells) > 1 and sum(map(len, cells.values())) < 3 * len(cells):
         raise InputError(
-            f"{path}: settings have too few queries each. The columns are query, setting, prediction, "
-            "unless a header names them"
+            f"{path}: settings have too few queries each. The columns are query, setting, "
+            "prediction, unless a header names them"
         )
     return Predictions.from_cells(cells)

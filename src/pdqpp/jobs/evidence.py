@@ -14,7 +14,7 @@ from pdqpp.retrieval.probes import Found
 
 
 def open_evidence(pool: Pool, files: Mapping[str, str], needs: Set[str]) -> RunEvidence:
-    """`files` is what `Study.evidence` lists. Heavy libraries load only if a need calls for them."""
+    """`files` is what `Study.evidence` lists. Heavy libraries load only when needed."""
     paths = {name: Path(file) for name, file in files.items()}
     evidence: dict[str, Callable[[str], Any]] = {"scores": pool.scores_of}
     if "text" in needs:

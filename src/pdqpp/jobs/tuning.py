@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pdqpp.evaluation.comparison import Trial, compare, estimate, run_trial
-from pdqpp.evaluation.tuning import Protocol, Tuned, defined_mean, held_out_errors
+from pdqpp.evaluation.comparison import Trial, estimate, quality_rows, run_trial
+from pdqpp.evaluation.tuning import Protocol, defined_mean, held_out_errors
 from pdqpp.formats.predictions import Predictions
 from pdqpp.predictors.declaration import settings_of
 from pdqpp.storage import read_json, write_arrays, write_json
@@ -33,18 +33,12 @@ def tune(
     }
     tuned = {m: {name: trial.tuned(name, m, among[name]) for name in plans} for m in needed}
 
-    quality = [
-        {"table": table, "predictor": name, "measure": measure, **result}
-        | {"queries": len(truth), "setting": _favourite(trial, name, tuned[measure][name])}
-        for table, members in plan["tables"].items()
-        for measure in measures
-        for name, result in compare(
-            {name: tuned[measure][name] for name in members if name in plans},
-            len(truth),
-            alpha,
-            options["split_level"],
-        ).items()
-    ]
+    quality = []
+    for table, members in plan["tables"].items():
+        for measure in measures:
+            rivals = {name: tuned[measure][name] for name in members if name in plans}
+            rows = quality_rows(trial, measure, rivals, alpha, options["split_level"])
+            quality += [{"table": table, **row} for row in rows]
     held_out = {
         name: held_out_errors(trial.values[name], trial.truth, trial.folds, one)
         for name, one in tuned[_RANK_MEASURE].items()
@@ -53,19 +47,15 @@ def tune(
     for name, one in tuned[_RANK_MEASURE].items():
         values = loaded[name].for_queries(list(truth))[one.favourite]
         undefined[name] = int(np.isnan(values).sum())
-        rows = zip(truth, values.tolist(), defined_mean(held_out[name], 0).tolist(), strict=True)
+        each = zip(truth, values.tolist(), defined_mean(held_out[name], 0).tolist(), strict=True)
         outcomes += [
             {"predictor": name, "query_id": q, "prediction": p, "actual": truth[q], "rank_error": e}
-            for q, p, e in rows
+            for q, p, e in each
         ]
     sweeps = list(_sweeps(trial, plans, measures, alpha))
     tables = {"quality": quality, "sweeps": sweeps, "outcomes": outcomes}
     write_json(out, tables | {"undefined": undefined, "settings": among})
     write_arrays(errors, query_ids=list(truth), predictors=list(plans), errors=[*held_out.values()])
-
-
-def _favourite(trial: Trial, name: str, tuned: Tuned) -> str:
-    return "" if np.isnan(tuned.value) else trial.settings[name][tuned.favourite]
 
 
 def _sweeps(

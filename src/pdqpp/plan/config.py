@@ -60,7 +60,7 @@ def _merged(base: Any, overlay: Any) -> Any:
 
 
 def _typed(value: Any, schema: Any) -> Any:
-    """`--config` makes strings of nested values, and YAML of 1e-3. The schema says what is meant."""
+    """`--config` makes strings of nested values, and YAML of 1e-3. The schema has their types."""
     if not isinstance(schema, dict):
         return value
     kind = schema.get("type")

@@ -50,7 +50,7 @@ def point_to_results(study: Study) -> None:
 
 
 def repeat_errors(study: Study) -> None:
-    """End with the causes, which Snakemake's own account of the failure has pushed off the screen."""
+    """End with the causes, which Snakemake's account of the failure pushes off the screen."""
     logs = (log for log in Path(study.logs).rglob("*.log") if log.stat().st_mtime >= _started)
     for text in dict.fromkeys(log.read_text(encoding="utf-8") for log in logs):
         if text.startswith("pdqpp: "):

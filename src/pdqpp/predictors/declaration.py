@@ -43,6 +43,10 @@ class Parameter:
 
     def checked(self, value: Any, where: str) -> Any:
         """`value` as the type of the default. The command line and YAML may give a string."""
+        if isinstance(self.default, bool) and isinstance(value, str):
+            if value.lower() not in ("true", "false"):
+                raise InputError(f"{where} must be true or false, not {value!r}")
+            return value.lower() == "true"
         if isinstance(self.default, bool) or not isinstance(self.default, Real):
             return value
         whole = isinstance(self.default, int)
@@ -129,7 +133,7 @@ def settings_of(grid: Grid) -> list[str]:
 
 
 def declare(
-    name: str, citation: str, label: str = "", **parameters: Parameter
+    name: str, citation: str, label: str = "", /, **parameters: Parameter
 ) -> Callable[[Callable[..., Any]], Predictor]:
     """Decorate a built-in predictor."""
 

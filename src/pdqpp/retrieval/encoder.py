@@ -59,7 +59,7 @@ class Encoder:
         # Single-threaded workers never wait for each other inside a layer, and their sums do not
         # depend on the number of cores. This thread tokenises the next texts meanwhile.
         threads = torch.get_num_threads()
-        pool = ThreadPoolExecutor(self.workers, initializer=torch.set_num_threads, initargs=[1])
+        pool = ThreadPoolExecutor(self.workers, initializer=torch.set_num_threads, initargs=(1,))
         try:
             running: list[tuple[np.ndarray, Future[np.ndarray]]] = []
             for start in range(0, len(texts), _TOKENISED_AT_ONCE):
@@ -88,8 +88,8 @@ class Encoder:
         """Rows of equal token length on a CPU. A GPU gains more from size than padding costs."""
         lengths = features["attention_mask"].sum(dim=1).numpy()
         order = np.argsort(-lengths, kind="stable")
-        edges = np.flatnonzero(np.diff(lengths[order])) + 1 if self.on_cpu else []
-        for group in np.split(order, edges):
+        edges = np.flatnonzero(np.diff(lengths[order])) + 1
+        for group in np.split(order, edges) if self.on_cpu else [order]:
             while len(group):
                 size = max(1, self.batch_tokens // max(1, lengths[group[0]]))
                 yield group[:size]

@@ -1,0 +1,136 @@
+"""Checking what a Python caller gave for one query, and turning it into evidence."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pdqpp import limits
+from pdqpp.errors import InputError, first_line
+from pdqpp.predictors.declaration import NEEDS, Predictor
+from pdqpp.predictors.scoring import query_rng
+from pdqpp.predictors.stability import Variant, perturb, places_in
+
+# The arguments of `pdqpp.predict` that meet a need, where they are not named after it.
+ARGUMENTS = {
+    "terms": ("text", "doc_texts", "statistics"),
+    "perturbed": ("query", "search"),
+    "variants": ("doc_ids", "variants"),
+    "rng": (),
+}
+_PER_RESULT = ("scores", "docs", "doc_texts", "doc_ids")
+_FAISS_PADDING = float(np.finfo(np.float32).max)  # the score of a hit that does not exist
+
+
+def evidence_from(
+    predictor: Predictor, given: Mapping[str, Any], distances: bool
+) -> tuple[dict[str, Any], int | None]:
+    """The evidence in rank order, and the number of results."""
+    evidence = {name: value for name, value in given.items() if value is not None}
+    if distances and "centroid" in predictor.needs:
+        raise InputError(f"{predictor.name} compares inner products, so it cannot use distances")
+    _read_vectors(evidence, distances)
+    _require(predictor, evidence)
+    results = _put_in_order(evidence, distances, check_direction=given.get("scores") is not None)
+
+    def rng() -> np.random.Generator:
+        return query_rng(evidence["seed"], str(evidence.get("query_id", "")))
+
+    if not isinstance(evidence.get("text", ""), str):
+        raise InputError(f"`text` must be a string, not {type(evidence['text']).__name__}")
+    if "rng" in predictor.needs:
+        evidence["rng"] = rng()
+    if "terms" in predictor.needs:
+        from pdqpp.text.retrieved import RetrievedTerms
+
+        texts = evidence["doc_texts"]
+        counted = RetrievedTerms.count([evidence["text"]], texts, evidence["statistics"])
+        evidence["terms"] = counted.of(0, np.arange(len(texts)))
+    if "variants" in predictor.needs:
+        first = np.array(evidence["doc_ids"])
+        evidence["variants"] = [_variant(first, pair, distances) for pair in evidence["variants"]]
+    if "perturbed" in predictor.needs:
+        query, search = evidence["query"].astype(np.float32), evidence["search"]
+        first = np.asarray(search(query[None]))[0]
+        first = first[first != -1] if first.dtype.kind == "i" else first  # FAISS pads with -1
+        evidence["perturbed"] = lambda sigma: places_in(
+            first, np.asarray(search(perturb(query, sigma, rng())))
+        )
+        results = len(first)
+    return evidence, results
+
+
+def _read_vectors(evidence: dict[str, Any], distances: bool) -> None:
+    for name, axes in (("scores", 1), ("query", 1), ("docs", 2), ("centroid", 1)):
+        if name in evidence:
+            evidence[name] = _numbers(evidence[name], name, axes)
+    vectors = [name for name in ("query", "docs", "centroid") if name in evidence]
+    widths = {name: evidence[name].shape[-1] for name in vectors if len(evidence[name])}
+    if len(set(widths.values())) > 1:
+        raise InputError(f"the vectors differ in their dimensions: {widths}")
+    if "scores" in evidence:
+        evidence["scores"] = -evidence["scores"] if distances else evidence["scores"]
+    elif "query" in evidence and "docs" in evidence:
+        docs = evidence["docs"]
+        evidence["scores"] = docs @ evidence["query"] if len(docs) else np.empty(0)
+
+
+def _numbers(value: Any, name: str, axes: int) -> np.ndarray:
+    if hasattr(value, "detach"):  # a tensor, perhaps with gradients or in bfloat16
+        value = value.detach().cpu().double()
+    try:
+        array = np.array(value, np.float64)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"`{name}` must be numbers in equal rows: {first_line(error)}") from None
+    if array.ndim != axes and array.shape != (0,):
+        kind = "a list of numbers" if axes == 1 else "one vector per result"
+        raise InputError(f"`{name}` must be {kind}, not of shape {array.shape}")
+    if not np.isfinite(array).all():
+        raise InputError(f"`{name}` holds NaN or infinity")
+    return array
+
+
+def _require(predictor: Predictor, evidence: Mapping[str, Any]) -> None:
+    for need in predictor.needs:
+        if need.endswith("_encoder"):
+            raise InputError(f"{predictor.name} needs {NEEDS[need]}, which only the workflow makes")
+        if missing := [name for name in ARGUMENTS.get(need, (need,)) if name not in evidence]:
+            other = ", or `query` and `docs`" if need == "scores" else ""
+            wanted = " and ".join(f"`{name}`" for name in missing)
+            raise InputError(f"{predictor.name} needs {NEEDS[need]}: pass {wanted}{other}")
+
+
+def _put_in_order(evidence: dict[str, Any], distances: bool, check_direction: bool) -> int | None:
+    lengths = {name: len(evidence[name]) for name in _PER_RESULT if name in evidence}
+    if len(set(lengths.values())) > 1:
+        raise InputError(f"the arguments hold different numbers of results: {lengths}")
+    if max(lengths.values(), default=0) > limits.DEPTH:
+        raise InputError(f"a query may have {limits.DEPTH:,} results at most")
+    if "scores" not in evidence:
+        return next(iter(lengths.values()), None)
+    scores = evidence["scores"]
+    real = np.flatnonzero(np.abs(scores) != _FAISS_PADDING)
+    steps = np.diff(scores[real])
+    if (steps > 0).any() or len(real) < len(scores):
+        if check_direction and (steps > 0).any() and (steps >= 0).all():
+            raise InputError(
+                "`scores` fall down the list, so they are not distances"
+                if distances
+                else "`scores` rise down the list. If they are distances, pass distances=True"
+            )
+        order = real[np.argsort(-scores[real], kind="stable")]
+        for name in lengths:
+            value = evidence[name]
+            evidence[name] = (value if name in ("scores", "docs") else np.array(value, object))[
+                order
+            ]
+    return len(real)
+
+
+def _variant(first: np.ndarray, pair: Any, distances: bool) -> Variant:
+    if len(pair) != 2:
+        raise InputError("each of `variants` must be a pair of document ids and scores")
+    ranking = {"doc_ids": pair[0], "scores": pair[1]}
+    _read_vectors(ranking, distances)
+    _put_in_order(ranking, distances, check_direction=True)
+    return Variant(places_in(first, np.array(ranking["doc_ids"])), ranking["scores"])

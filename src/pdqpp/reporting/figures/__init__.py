@@ -1,0 +1,1 @@
+"""One module per figure. Each function returns a `Drawing`."""

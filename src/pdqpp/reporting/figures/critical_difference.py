@@ -1,0 +1,39 @@
+"""Figure 2: mean ranks, with bars over predictors that no test tells apart."""
+
+import scikit_posthocs
+
+from pdqpp.reporting.figures.drawing import COLOURS, Drawing, panels
+from pdqpp.reporting.results import Results
+
+_TITLES = {
+    "queries": "Mean rank over {} queries, by rank error (1 is best)",
+    "cells": "Mean rank over {} table cells, as published (not valid for new queries)",
+}
+
+
+def critical_difference(results: Results, unit: str) -> Drawing:
+    ranks, p_values = results.ranks(unit), results.p_values(unit)
+    numbers = ranks.merge(p_values.add_prefix("p against ").reset_index(), on="predictor")
+    figure, [[axes]] = panels(1, 1, (6.5, 1.2 + 0.14 * len(ranks)))
+    if len(ranks) < 2:
+        axes.text(
+            0.5, 0.5, "Ranking needs two predictors that are defined on every run", ha="center"
+        )
+        axes.set_axis_off()
+        return Drawing(figure, numbers)
+    labels = [results.label(name) for name in ranks["predictor"]]
+    scikit_posthocs.critical_difference_diagram(
+        dict(zip(labels, ranks["mean_rank"], strict=True)),
+        p_values.set_axis(labels).set_axis(labels, axis="columns"),
+        alpha=results.outline["alpha"],
+        ax=axes,
+        label_fmt_left="{label} ({rank:.2f})  ",
+        label_fmt_right="  ({rank:.2f}) {label}",
+        color_palette=["#333333"] * len(labels),
+        elbow_props={"linewidth": 0.6},
+        marker_props={"s": 10},
+        crossbar_props={"color": COLOURS[0], "linewidth": 3},
+    )
+    test = f"Bars join those that Wilcoxon-Holm cannot separate at α = {results.outline['alpha']:g}"
+    axes.set_title(f"{_TITLES[unit].format(ranks['blocks'].iloc[0])}\n{test}", pad=10)
+    return Drawing(figure, numbers)
