@@ -1,5 +1,7 @@
-# Used with --software-deployment-method conda and `device: cuda`, from a checkout.
+# Like cpu.yaml, for `device: cuda`. gpu.post-deploy.sh then swaps faiss-cpu for faiss-gpu.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python=3.12
+  - python=3.11
   - pip
+  - pip:
+      - ${PDQPP_SOURCE}

@@ -31,7 +31,7 @@ def documents(
     _encode(
         lambda start, stop: whole_texts(table[start:stop]).to_pylist(),
         len(table),
-        f"{out.parent.name[8:-13]} {shard + 1}/{source.shards}",
+        f"encoding {source.folder.name[:-13]}, shard {shard + 1} of {source.shards}",
         {"corpus": source.folder.name, "shard": shard, "settings": settings},
         model,
         hardware,
@@ -47,7 +47,13 @@ def queries(texts: Path, model: Path, settings: Settings, hardware: Settings, ou
     ]
     origin = {"texts": texts.name, "settings": settings}
     _encode(
-        lambda start, stop: asked[start:stop], len(asked), "queries", origin, model, hardware, out
+        lambda start, stop: asked[start:stop],
+        len(asked),
+        "encoding queries",
+        origin,
+        model,
+        hardware,
+        out,
     )
 
 

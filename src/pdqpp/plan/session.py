@@ -1,14 +1,17 @@
 """What happens as a run of the workflow begins and ends."""
 
+import json
 import os
 import sys
 import time
 from collections.abc import Sequence
+from importlib.metadata import distribution
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from pdqpp.errors import InputError, within
+from pdqpp.plan.bundle import BUNDLE
 from pdqpp.plan.study import Study
 
 _started = time.time()
@@ -17,6 +20,12 @@ _held: list[FileLock] = []  # a lock that is collected is released
 
 def use_this_python() -> None:
     """Make `python` in a job this interpreter, also when its environment is not activated."""
+    # The conda environments install this package from wherever this copy came.
+    origin = json.loads(distribution("pdqpp").read_text("direct_url.json") or "{}")
+    source = origin.get("url", str(BUNDLE))
+    if vcs := origin.get("vcs_info"):
+        source = f"{vcs['vcs']}+{source}@{vcs['commit_id']}"
+    os.environ.setdefault("PDQPP_SOURCE", source)
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 

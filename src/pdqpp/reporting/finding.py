@@ -43,7 +43,8 @@ def _sizes(results: Results, leader: str) -> list[str]:
     margin = ((own["high"] - own["low"]) / 2).mean()
     sentences = [
         f"{results.label(leader)}'s {MEASURE_NAMES[measure]} averages {own['value'].mean():.3f}. "
-        f"On a single run, its {1 - results.outline['alpha']:.0%} interval spans about ± {margin:.2f}."
+        f"On a single run, its {1 - results.outline['alpha']:.0%} interval spans about "
+        f"± {margin:.2f}."
     ]
     means = (
         rows[rows["predictor"].isin(results.ranks()["predictor"])]

@@ -32,8 +32,10 @@ def critical_difference(results: Results, unit: str) -> Drawing:
         color_palette=["#333333"] * len(labels),
         elbow_props={"linewidth": 0.6},
         marker_props={"s": 10},
-        crossbar_props={"color": COLOURS[0], "linewidth": 3},
+        # A bar can pass a predictor that is not in its group, so dots mark the members.
+        crossbar_props={"color": COLOURS[0], "linewidth": 1.5, "marker": "o", "markersize": 3.5},
     )
-    test = f"Bars join those that Wilcoxon-Holm cannot separate at α = {results.outline['alpha']:g}"
+    test = f"Wilcoxon-Holm cannot separate the dots on one bar at α = {results.outline['alpha']:g}"
+    axes.spines["top"].set_visible(True)
     axes.set_title(f"{_TITLES[unit].format(ranks['blocks'].iloc[0])}\n{test}", pad=10)
     return Drawing(figure, numbers)

@@ -21,7 +21,7 @@ def geometry(results: Results) -> Drawing:
         shifts.axhline(0, color="black", linewidth=0.6)
         shifts.xaxis.get_major_locator().set_params(integer=True)
         shifts.set(xlabel="rank of the result")
-    axes[0, 0].set_ylabel("across the query, towards the pivot")
+    axes[0, 0].set_ylabel("towards the pivot")
     axes[1, 0].set_ylabel("score lost by projection")
     figure.suptitle(f"{points['retriever'].iloc[0]} on {points['collection'].iloc[0]}", fontsize=9)
     shared_legend(figure)

@@ -27,6 +27,8 @@ def sweep(results: Results, parameter: str) -> Drawing:
             if len(own) and own["at"].max() > 50 * own["at"].min() > 0:
                 axes.set_xscale("log")
                 axes.xaxis.set_major_formatter("{x:g}")
+            elif (own["at"] % 1 == 0).all():
+                axes.locator_params(axis="x", integer=True, nbins=5)
             axes.set(title=collection, xlabel="σ" if parameter == "sigma" else parameter)
         row[0].set_ylabel(f"{MEASURE_NAMES[measure]} of {results.label(predictor)}")
     figure.suptitle(
