@@ -6,6 +6,9 @@ import pytest
 from hypothesis import settings
 from support import make_collection, make_transformer
 
+# Test processes run side by side, and spinning thread pools would starve each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -67,6 +67,10 @@ def test_however_a_file_was_saved(tmp_path, kind, mark, saved):
     assert read(write(tmp_path / "file.gz", gzip.compress(content))) == expected
 
 
+def test_a_header_may_name_the_predictor(tmp_path):
+    assert predicted(write(tmp_path / "p", "qid\tMy NQC\nq\t1\n")) == {"q": 1}
+
+
 def test_a_header_orders_the_columns(tmp_path):
     run = write(tmp_path / "run.csv", ',"score","docno","qid"\n0,1.5,"a","q"\n1,0.5,"b","q"\n')
     assert listed(read_run(run)) == {"q": (["a", "b"], [1.5, 0.5])}

@@ -1,9 +1,10 @@
 """Which predictors can be told apart: Tukey's honestly significant difference."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 from pdqpp.evaluation.tuning import defined_mean
 
@@ -16,14 +17,19 @@ class Tukey:
     error: float
     freedom: float
 
-    def p_value(self, first: int, second: int) -> float:
-        from scipy.stats import studentized_range
-
+    def p_value(self, first: int, second: int, alpha: float | None = None) -> float:
+        """With `alpha`, it may be a bound on the same side of alpha, which is far quicker."""
         gap = abs(self.means[first] - self.means[second])
         if gap < 1e-12 or not self.freedom > 0:
             return 1.0
         if self.error == 0:
             return 0.0
+        alone = 2 * float(stdtr(self.freedom, -gap / self.error / np.sqrt(2)))
+        bonferroni = alone * math.comb(len(self.means), 2)
+        if alpha and not alone < alpha <= bonferroni:
+            return alone
+        from scipy.stats import studentized_range
+
         return float(studentized_range.sf(gap / self.error, len(self.means), self.freedom))
 
     def top_group(self, alpha: float) -> np.ndarray:
@@ -33,7 +39,7 @@ class Tukey:
         inside, outside = 0, len(order)
         while outside - inside > 1:
             middle = (inside + outside) // 2
-            if self.p_value(order[0], order[middle]) >= alpha:
+            if self.p_value(order[0], order[middle], alpha) >= alpha:
                 inside = middle
             else:
                 outside = middle

@@ -49,20 +49,32 @@ def read_columns(path: Path, layouts: Sequence[str]) -> Columns:
     required = by_width[min(by_width)]
     optional = [name for name in by_width[max(by_width)] if name not in ("_", *required)]
 
-    for index, (_, fields) in enumerate(first):
+    def named(fields: list[str]) -> dict[str, int] | None:
+        """The positions, if this row is a header."""
         positions = _match_headings(fields, required + optional)
         if set(required) <= set(positions):
+            return positions
+        # Such as "qid NQC": other columns may be called anything if they are in the usual order.
+        is_header = positions.get("query") == 0 and not any(map(_is_number, fields))
+        return in_order(fields) if is_header and len(fields) in by_width else None
+
+    def in_order(fields: list[str]) -> dict[str, int]:
+        return {name: at for at, name in enumerate(by_width[len(fields)])}
+
+    for index, (line, fields) in enumerate(first):
+        if positions := named(fields):
             data = chain(first[index + 1 :], rows)
             return Columns(path, positions, _of_width(path, data, len(fields)))
-        if index + 1 < len(first) and _is_title(fields, first[index + 1][1], index):
+        following = first[index + 1][1] if index + 1 < len(first) else None
+        if fields[0].startswith("#") or (index == 0 and following and named(following)):
+            continue
+        if index == 0 and following and _is_title(fields, following):
             continue
         if len(fields) not in by_width:
             expected = " or ".join(f"'{layout}'" for layout in layouts)
-            raise InputError(
-                f"{path}, line {first[index][0]}: {len(fields)} columns; expected {expected}"
-            )
-        positions = {name: at for at, name in enumerate(by_width[len(fields)])}
-        return Columns(path, positions, _of_width(path, chain(first[index:], rows), len(fields)))
+            raise InputError(f"{path}, line {line}: {len(fields)} columns; expected {expected}")
+        data = chain(first[index:], rows)
+        return Columns(path, in_order(fields), _of_width(path, data, len(fields)))
     raise InputError(f"{path} has no rows")
 
 
@@ -110,16 +122,11 @@ def _match_headings(fields: list[str], names: list[str]) -> dict[str, int]:
     return positions
 
 
-def _is_title(fields: list[str], following: list[str], index: int) -> bool:
-    """A comment, or an opening line of words that cannot be a damaged row."""
-    if fields[0].startswith("#"):
-        return True
+def _is_title(fields: list[str], following: list[str]) -> bool:
+    """An opening line of words that cannot be a damaged row."""
     words = [field for field in fields if field]
-    if index > 0 or words[0] == following[0] or "Q0" in words:
-        return False
-    return not any(character.isdigit() for character in words[0]) and (
-        len(words) != len(following) or not any(map(_is_number, words + following))
-    )
+    like_an_id = words[0] == following[0] or any(character.isdigit() for character in words[0])
+    return len(words) != len(following) and not like_an_id and "Q0" not in words
 
 
 def _is_number(field: str) -> bool:

@@ -40,9 +40,7 @@ def read_frame(path: Path) -> "pd.DataFrame":
     text = dict.fromkeys(_TEXT_COLUMNS.split(), _unguarded)
     with path.open(encoding="utf-8", newline="") as file:
         others = {column: [""] for column in next(csv.reader(file)) if column not in text}
-    return pd.read_csv(
-        path, converters=text, keep_default_na=False, na_values=others, float_precision="round_trip"
-    )
+    return pd.read_csv(path, converters=text, keep_default_na=False, na_values=others)
 
 
 def _cell(value: Any) -> Any:

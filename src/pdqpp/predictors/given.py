@@ -77,7 +77,7 @@ def _read_vectors(evidence: dict[str, Any], distances: bool) -> None:
 
 def _numbers(value: Any, name: str, axes: int) -> np.ndarray:
     if hasattr(value, "detach"):  # a tensor, perhaps with gradients or in bfloat16
-        value = value.detach().cpu().double()
+        value = value.detach().cpu().double().numpy()
     try:
         array = np.array(value, np.float64)
     except (TypeError, ValueError, RuntimeError) as error:

@@ -1,0 +1,124 @@
+"""Switches of collections, and predictors that need jobs of their own."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import literal
+import numpy as np
+import pandas as pd
+import pytest
+from support import Workflow, make_collection, make_vectors, write
+
+from pdqpp.collections.demo import ScipyReference
+from pdqpp.formats.runs import read_run
+
+
+def study_of(folder, retriever, predictors, collection=None, **rest):
+    return Workflow(
+        folder,
+        {
+            "experiment": {"collections": ["toy"], "retrievers": ["r"], "predictors": predictors},
+            "collections": {"toy": {"path": "toy"} | (collection or {})},
+            "retrievers": {"r": retriever},
+            **rest,
+        },
+    )
+
+
+def test_the_demo_collection_is_consistent():
+    demo = ScipyReference(docs=600, queries=120)
+    docs, queries = {doc.id: doc.text for doc in demo.documents()}, demo.queries()
+    assert (len(docs), len(queries)) == (600, 120)
+    for query_id, grades in demo.qrels().items():
+        own = query_id.removeprefix("q:")
+        assert grades.keys() <= docs.keys() and grades[own] == 2 and 1 in grades.values()
+        assert not docs[own].startswith(queries[query_id]) and "See Also" not in docs[own]
+
+
+def test_self_hits_and_trec_files(toy, tmp_path):
+    vectors = make_vectors(toy)
+    write(toy / "query.txt", "".join(f"d{at}\n" for at in range(16)))
+    files = {
+        "docs": write(
+            toy / "docs" / "part", "".join(f"<DOC><DOCNO>d{at}</DOCNO>x</DOC>" for at in range(80))
+        ).parent,
+        "queries": write(
+            toy / "topics", "".join(f"<top><num>d{at}<title>x</top>" for at in range(16))
+        ),
+        "qrels": write(toy / "judged", "".join(f"d{at} 0 d{at + 1} 1\n" for at in range(16))),
+    }
+    study = study_of(tmp_path, vectors, ["Clarity", "DenseQPP"], depth=5)
+    study.config["collections"]["toy"] = files | {"drop_self_hits": True}
+    study.run("results/demo/data/quality.csv")
+    run = read_run(study.results / "runs/toy/r.trec")
+    scores = np.load(toy / "query.npy") @ np.load(toy / "doc.npy").T
+    for at, row in enumerate(scores):
+        assert run[f"d{at}"].doc_ids == [f"d{doc}" for doc in np.argsort(-row) if doc != at][:5]
+
+
+def test_qrels_of_another_corpus_stop_the_run_before_encoding(toy, tmp_path, tiny_model):
+    write(toy / "qrels" / "test.tsv", "q0\tD-0\t1\n")
+    assert (
+        "no judged document is in the corpus"
+        in study_of(tmp_path, {"model": tiny_model}, ["SD"]).error()
+    )
+    assert not list(tmp_path.glob("resources/vectors/*/*.npy"))
+
+
+def test_a_failed_download_gets_one_message(toy, tmp_path):
+    class Missing(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), Missing) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        study = study_of(tmp_path, {"model": "nobody/nothing"}, ["SD"])
+        study.environment = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}"}
+        assert "'nobody/nothing' is not a folder, and could not be downloaded" in study.error()
+        hub.shutdown()
+
+
+def test_variants_and_training(toy, tmp_path, tiny_model):
+    make_collection(tmp_path / "other", queries=30, seed=1)
+    texts = [json.loads(line)["text"] for line in (toy / "queries.jsonl").read_text().splitlines()]
+    # The variants of q0 are the texts of q1 and q2, whose runs are therefore known.
+    variants = write(toy / "variants.csv", f"q0_0;{texts[1]}\nq0_1;{texts[2]}\n")
+    collection = {"variants": variants, "train": "train"}
+    study = study_of(tmp_path, {"model": tiny_model}, ["WRIG", "BERTQPP-ce"], collection)
+    study.config["training"] = {"model": tiny_model}
+    study.config["collections"]["train"] = {"path": "toy"}
+    assert "16 of its queries are also training queries" in study.error()
+
+    study.config["collections"]["train"] = {
+        "path": "toy",
+        "queries": "other/queries.jsonl",
+        "without": ["toy"],
+        "sample": 12,
+    }
+    study.run("results/demo/data/predictions.parquet")
+    found = pd.read_parquet(study.results / "data/predictions.parquet").set_index(
+        ["predictor", "setting", "query_id"]
+    )
+    run = read_run(study.results / "runs/toy/r.trec")
+    others = [(run[q].doc_ids, run[q].scores) for q in ("q1", "q2")]
+    expected = literal.wrig(run["q0"].doc_ids, run["q0"].scores, others, 50)
+    assert found["prediction"]["WRIG", "k=50", "q0"] == pytest.approx(expected, abs=1e-4)
+    assert found["prediction"]["BERTQPP-ce"].between(0, 1).sum() == 16
+    assert len(read_run(study.results / "runs/train/r.trec")) == 12
+
+
+def test_made_variants_swap_one_word_for_a_neighbour():
+    from pdqpp.text.variants import make_variants, train_neighbours
+
+    rng = np.random.default_rng(0)
+    topics = [[f"{topic}{at}" for at in range(12)] for topic in ("sea", "sky")]
+    texts = [" ".join(rng.choice(topics[at % 2], 8)) for at in range(600)]
+    made = [
+        make_variants({"q": "the Sea1 sky2?", "r": "unseen"}, train_neighbours(texts, 1), 4)
+        for _ in "ab"
+    ]
+    assert made[0] == made[1] and made[0]["r"] == [] and len(set(made[0]["q"])) == 4
+    for variant in made[0]["q"]:
+        _, first, second = variant.split()
+        assert (first[:3], second[:3]) == ("sea", "sky") and (first == "sea1") != (second == "sky2")
