@@ -10,9 +10,9 @@ from pdqpp.formats.predictions import Predictions
 
 
 def rejection_rates(queries, settings, correlations, trials):
-    """Each predictor correlates with a query's hidden difficulty. Its settings share half its noise."""
+    """A predictor correlates with a query's hidden ease. Its settings share half their noise."""
     rng, ids = np.random.default_rng(0), list(map(str, range(queries)))
-    found = {name: 0 for name in [*MEASURES, "diagram", "split-level"]}
+    found = dict.fromkeys([*MEASURES, "diagram", "split-level"], 0)
     for _ in range(trials):
         ease = rng.normal(size=queries)
         truth = dict(zip(ids, np.clip(0.6 + 0.25 * ease, 0, 1), strict=True))

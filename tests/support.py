@@ -11,6 +11,11 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+from pdqpp.collections.corpus import Corpus, export_corpus
+from pdqpp.formats.texts import Text
+from pdqpp.retrieval import shards
+from pdqpp.retrieval.index import Index, build_index
+
 ROOT = Path(__file__).parents[1]
 WORDS = [
     first + second for first in ("ba", "do", "ki", "lu", "mo", "ra") for second in "bcfgjkmpvz"
@@ -90,6 +95,17 @@ def make_transformer(folder, family="bert", seed=0):
     model.save_pretrained(folder)
     transformers.BertTokenizer(vocab=vocabulary, model_max_length=48).save_pretrained(folder)
     return folder
+
+
+def indexed(folder, vectors, count):
+    manifest = folder / "corpus" / "corpus.json"
+    export_corpus(lambda: (Text(str(at), f"t{at}") for at in range(len(vectors))), manifest, count)
+    paths = [folder / f"shard-{at}.npy" for at in range(count)]
+    for at, path in enumerate(paths):
+        own, origin = vectors[at::count], {"corpus": "corpus", "shard": at, "settings": {}}
+        shards.write_shard(path, own.shape, origin, lambda a, b, own=own: own[a:b])
+    build_index(folder / "index.json", Corpus(manifest), paths, {})
+    return Index(folder / "index.json", Corpus(manifest))
 
 
 def command(*arguments, cwd=None, **environment):

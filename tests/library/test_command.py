@@ -99,9 +99,15 @@ def test_own_predictions_are_joined_on_id_and_named_by_stem(pdqpp, files, toy):
 def test_evaluate_gives_the_published_cell(pdqpp, authors_release, test_data):
     release = Release(authors_release, None)
     output = pdqpp(
-        "evaluate", "--run", release.run("dl19", "ance"), "--qrels", test_data / "trec-dl/dl19.qrels",
-        "--predictions", release.predictions("dl19", "ance", "SD"), "--predictors", "top-gap", "--format=csv",
-    )  # fmt: skip
+        "evaluate",
+        "--run",
+        release.run("dl19", "ance"),
+        "--qrels",
+        test_data / "trec-dl/dl19.qrels",
+        "--predictions",
+        release.predictions("dl19", "ance", "SD"),
+        "--format=csv",
+    )
     values = [round(float(row["value"]), 3) for row in rows_of(output) if "Std" in row["predictor"]]
     assert values == [0.374, 0.539, 0.788]
 

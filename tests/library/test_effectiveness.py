@@ -80,7 +80,7 @@ def test_a_run_read_from_a_path_serves_twice(tmp_path):
 
 @pytest.mark.parametrize("name", ["nDGC@10", "P", "nDCG@0", "nDCG@x", "AP(colour=1)", ""])
 def test_a_bad_metric_is_named(name):
-    with pytest.raises(InputError, match="metric|provider"):
+    with pytest.raises(InputError, match=r"metric|provider"):
         parse_metric(name)
 
 

@@ -127,7 +127,7 @@ def test_broken_checkpoints_are_refused(tiny_model, tmp_path):
     folder = shutil.copytree(
         tiny_model, tmp_path / "words", ignore=shutil.ignore_patterns("token*", "vocab*")
     )
-    with pytest.raises(InputError, match="no vocabulary|cannot load"):
+    with pytest.raises(InputError, match=r"no vocabulary|cannot load"):
         encode(folder)
     with pytest.raises(InputError, match="does not exist"):
         fetch_model("./no/such/folder")

@@ -39,7 +39,8 @@ KINDS = {
             {"007": (["NA", "null"], [2.5, 1]), "7": (["a"], [-3])}),
     "qrels": (QRELS, "query-id iter doc_id Relevance", read_qrels,
               {"007": {"NA": 1}, "7": {"null": 0, "a": 2}}),
-    "predictions": (PREDICTIONS, "query_id prediction", predicted, {"007": 0.5, "7": 0.001, "NA": 2}),
+    "predictions": (PREDICTIONS, "query_id prediction", predicted,
+                    {"007": 0.5, "7": 0.001, "NA": 2}),
     "queries": (QUERIES, "QID Query", read_queries, dict(QUERIES)),
 }  # fmt: skip
 SAVED = {
@@ -92,7 +93,7 @@ def test_a_header_orders_the_columns(tmp_path):
         (read_run, "q\ta\t1\nq\tb\t2\n", "distances or ranks"),
         (read_run, "", "has no rows"),
         (read_run, "q Q0 a 1 2 t\n".encode("utf-16"), "is not UTF-8"),
-        (read_run, gzip.compress(b"q Q0 a 1 2 t\n"), "end its name in .gz"),
+        (read_run, gzip.compress(b"q Q0 a 1 2 t\n", mtime=0), "end its name in .gz"),
         (read_run, "x" * (limits.ROW_LENGTH + 1), "line 1: longer than"),
         (read_qrels, "q 0 a 1\nq 0 a 2\n", "line 2: document 'a' has two grades"),
         (read_qrels, "q 0 a 0.5\n", "line 1: the grade '0.5'"),
@@ -148,7 +149,7 @@ def test_predictions_with_settings_and_gaps(tmp_path):
 
 
 def test_trec_markup(tmp_path):
-    docs = "<DOC>\n<DOCNO> FT-1 </DOCNO><HEADLINE>Fish &amp; chips</HEADLINE>\n<TEXT>1 < 2</TEXT></DOC>"
+    docs = "<DOC>\n<DOCNO> FT-1 </DOCNO><H3>Fish &amp; chips</H3>\n<TEXT>1 < 2</TEXT></DOC>"
     assert [(d.id, d.whole) for d in read_texts(write(tmp_path / "d", docs))] == [
         ("FT-1", "Fish & chips 1 < 2")
     ]

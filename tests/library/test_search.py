@@ -5,25 +5,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import write
+from support import indexed, write
 
 from pdqpp import InputError, TermStatistics
-from pdqpp.collections.corpus import Corpus, export_corpus
-from pdqpp.formats.texts import Text, read_texts
+from pdqpp.collections.corpus import export_corpus
+from pdqpp.formats.texts import read_texts
 from pdqpp.retrieval import hits, shards
-from pdqpp.retrieval.index import Index, build_index
+from pdqpp.retrieval.index import build_index
 from pdqpp.retrieval.search import search
-
-
-def indexed(folder, vectors, count):
-    manifest = folder / "corpus" / "corpus.json"
-    export_corpus(lambda: (Text(str(at), f"t{at}") for at in range(len(vectors))), manifest, count)
-    paths = [folder / f"shard-{at}.npy" for at in range(count)]
-    for at, path in enumerate(paths):
-        own, origin = vectors[at::count], {"corpus": "corpus", "shard": at, "settings": {}}
-        shards.write_shard(path, own.shape, origin, lambda a, b, own=own: own[a:b])
-    build_index(folder / "index.json", Corpus(manifest), paths, {})
-    return Index(folder / "index.json", Corpus(manifest))
 
 
 def found(index, queries, depth):
@@ -139,7 +128,7 @@ def test_shards_of_format_1_stay_readable(tmp_path):
 
 
 def test_space_is_checked_before_encoding(tmp_path):
-    with pytest.raises(OSError, match="the vectors need 4000000.0 GB"):
+    with pytest.raises(OSError, match=r"the vectors need 4000000\.0 GB"):
         shards.require_space(tmp_path, 10**12, 1000)
 
 

@@ -74,12 +74,14 @@ def test_needs_decide_what_applies(toy):
     study = Study(
         {
             "experiment": {
-                "collections": ["bare"], "retrievers": ["run", "vectors"], "predictors": ["sd", "WIG", "PDQPP"],
+                "collections": ["bare"],
+                "retrievers": ["run", "vectors"],
+                "predictors": ["sd", "WIG", "PDQPP"],
             },
             "collections": {"bare": {"qrels": str(toy / "qrels" / "test.tsv")}},
             "retrievers": {"run": {"run": str(run)}, "vectors": make_vectors(toy)},
         }
-    )  # fmt: skip
+    )
     assert [cell.predictors for cell in study.cells.values()] == [["SD"], ["SD", "PDQPP"]]
 
 

@@ -158,7 +158,8 @@ def test_the_report_in_a_browser(study, tmp_path):
     from selenium import webdriver
 
     options = webdriver.ChromeOptions()
-    quiet = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+    quiet = "headless disable-gpu disable-quic no-first-run disable-background-networking"
+    quiet += " disable-component-update disable-sync"
     for flag in quiet.split() + ["no-sandbox"] * (os.geteuid() == 0):
         options.add_argument(f"--{flag}")
     options.binary_location = shutil.which("chromium") or ""

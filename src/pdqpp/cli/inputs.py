@@ -138,7 +138,7 @@ class Inputs:
     @cached_property
     def _corpus(self) -> tuple[list[str], Any, int]:
         """The texts of the retrieved documents, the term statistics, and the corpus's size."""
-        from pdqpp.collections.corpus import Corpus, export_corpus, whole_texts
+        from pdqpp.collections.corpus import Corpus, export_corpus
         from pdqpp.text.counts import TermStatistics
 
         with tempfile.TemporaryDirectory() as folder:
@@ -147,4 +147,4 @@ class Inputs:
             corpus = Corpus(manifest)
             with within(str(self.options.corpus)):
                 texts = corpus.texts_of(corpus.require(self._pool.doc_ids))
-            return texts, TermStatistics.count(whole_texts(corpus.shard_table(0))), corpus.size
+            return texts, TermStatistics.of_blocks(corpus.text_blocks(0)), corpus.size

@@ -20,7 +20,7 @@ from pdqpp.formats.texts import Text, check_id
 from pdqpp.storage import atomic, read_json, write_array, write_json
 
 _TEXTS = pa.schema({"title": pa.large_string(), "text": pa.large_string()})
-_BLOCK = 20_000  # documents held in memory while exporting
+_BLOCK = 20_000  # documents held in memory at once
 
 
 def export_corpus(documents: Callable[[], Iterator[Text]], manifest: Path, shards: int) -> None:
@@ -99,6 +99,12 @@ class Corpus:
     def shard_table(self, shard: int) -> pa.Table:
         """The columns title and text."""
         return _mapped(_text_file(self.folder, shard))
+
+    def text_blocks(self, shard: int) -> Iterator[pa.ChunkedArray]:
+        table = self.shard_table(shard)
+        return (
+            whole_texts(table[start : start + _BLOCK]) for start in range(0, len(table), _BLOCK)
+        )
 
     def require(self, ids: Sequence[str]) -> np.ndarray:
         """The numbers of documents that a run retrieved, which the corpus must have."""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pdqpp.collections.corpus import Corpus, whole_texts
+from pdqpp.collections.corpus import Corpus
 from pdqpp.collections.topics import Topics
 from pdqpp.errors import within
 from pdqpp.retrieval.pool import Pool
@@ -11,7 +11,7 @@ from pdqpp.text.retrieved import RetrievedTerms
 
 
 def count(corpus: Path, shard: int, out: Path) -> None:
-    TermStatistics.count(whole_texts(Corpus(corpus).shard_table(shard))).save(out)
+    TermStatistics.of_blocks(Corpus(corpus).text_blocks(shard)).save(out)
 
 
 def merge(parts: list[Path], out: Path) -> None:

@@ -1,6 +1,6 @@
 """Counting terms: stemmed content words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -45,9 +45,14 @@ class TermStatistics:
     documents: int
 
     @classmethod
-    def count(cls, texts: Iterable[str] | pa.ChunkedArray) -> Self:
+    def count(cls, texts: Iterable[str]) -> Self:
         """Read the corpus once. Memory grows with the vocabulary only."""
-        return cls.merge(cls._of_block(block) for block in _blocks(texts))
+        stream = iter(texts)
+        return cls.of_blocks(iter(lambda: list(islice(stream, _BLOCK)), []))
+
+    @classmethod
+    def of_blocks(cls, blocks: Iterable[Texts]) -> Self:
+        return cls.merge(map(cls._of_block, blocks))
 
     @classmethod
     def merge(cls, parts: Iterable[Self]) -> Self:
@@ -103,15 +108,6 @@ def _summed(tables: list[pa.Table]) -> pa.Table:
         for name in ("df", "cf")
     }
     return pa.table({"term": terms.dictionary, **sums})
-
-
-def _blocks(texts: Iterable[str] | pa.ChunkedArray) -> Iterator[Texts]:
-    if isinstance(texts, pa.ChunkedArray):
-        yield from (texts[start : start + _BLOCK] for start in range(0, len(texts), _BLOCK))
-        return
-    stream = iter(texts)
-    while block := list(islice(stream, _BLOCK)):
-        yield block
 
 
 def _as_array(texts: Texts) -> pa.Array:
