@@ -9,6 +9,7 @@ from pdqpp.plan.bundle import BUNDLE
 from pdqpp.plan.digests import code_digest
 from pdqpp.plan.study import Study
 from pdqpp.reporting.catalogue import TEMPLATE
+from pdqpp.retrieval.settings import SEARCH_VERSION
 
 
 @contextmanager

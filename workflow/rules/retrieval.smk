@@ -37,7 +37,7 @@ rule merge_search:
     params:
         files=as_json(lambda w: planned(w).inputs),
         settings=as_json(lambda w: planned(w).settings),
-        code=code("searching"),
+        version=SEARCH_VERSION,
     shell:
         "python -m pdqpp.jobs searching.merge --log {log:q} --files {params.files:q}"
         " --settings {params.settings:q} --parts {input.parts:q} --out {output:q}"

@@ -6,6 +6,8 @@ from typing import Any, Self
 
 # Raise this when a code change moves vectors; a golden-vector test says when.
 ENCODING_VERSION = 1
+# The same for rankings. Searching is too slow to repeat after every edit, as cheaper steps are.
+SEARCH_VERSION = 1
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,83 @@
+"""The manual's examples run, its links lead somewhere, and it keeps up with the code."""
+
+import re
+import shlex
+
+import numpy as np
+import pytest
+import yaml
+from support import ROOT, write
+
+from pdqpp.cli.main import main
+from pdqpp.cli.manual import manual
+from pdqpp.plan.config import complete_config
+
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("[cr][oe]*/README.md")]
+
+
+def examples(language):
+    return [
+        pytest.param(code, id=f"{page.relative_to(ROOT)}-{number}")
+        for page in sorted(PAGES)
+        for number, code in enumerate(re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S))
+    ]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The files that the examples name."""
+    rng = np.random.default_rng(0)
+    run = (f"q{q} Q0 d{d} 0 {rng.random()} t\n" for q in range(60) for d in range(30))
+    write(tmp_path / "run.trec", "".join(run))
+    write(tmp_path / "qrels.txt", "".join(f"q{q} 0 d{d} {d % 3}\n" for q in range(60) for d in range(9)))
+    write(tmp_path / "mine.tsv", "".join(f"q{q}\t{rng.random()}\n" for q in range(60)))
+    (own,) = (e.values[0] for e in examples("python") if e.values[0].startswith("# my_predictors"))
+    write(tmp_path / "my_predictors.py", own)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+
+
+@pytest.mark.parametrize("code", examples("python"))
+def test_python_examples_run(folder, code, capsys):
+    exec(code, {"__name__": "example"})
+    assert "nan" not in capsys.readouterr().out.lower()
+
+
+@pytest.mark.parametrize("code", examples("sh"))
+def test_command_examples_run(folder, code):
+    for line in code.replace("\\\n", "").splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        assert program == "pdqpp" and main(arguments) == 0
+
+
+@pytest.mark.parametrize("code", examples("yaml"))
+def test_config_examples_are_valid(code):
+    assert complete_config(yaml.safe_load(code)).keys() >= yaml.safe_load(code).keys()
+
+
+def test_every_config_key_is_documented():
+    def keys(schema):
+        if isinstance(schema, dict):
+            for name, inner in schema.get("properties", {}).items():
+                yield name
+                yield from keys(inner)
+            yield from keys(schema.get("additionalProperties"))
+
+    schema = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text())
+    text = "".join(page.read_text() for page in PAGES)
+    assert not [key for key in keys(schema) if not re.search(rf"[`. {{]{key}[`.:]", text)]
+
+
+def test_the_table_of_predictors_is_current():
+    assert manual() in (ROOT / "docs" / "predictors.md").read_text()
+
+
+def test_links_lead_to_files():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_ci_runs_the_readmes_test_command():
+    (line,) = re.findall(r"^ +(python3 .*pytest)$", (ROOT / "README.md").read_text(), re.M)
+    assert line in (ROOT / ".ci" / "run").read_text()
