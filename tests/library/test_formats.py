@@ -101,6 +101,7 @@ def test_a_header_orders_the_columns(tmp_path):
         (read_qrels, "q Q0 a 1 2 t\n", "6 columns"),
         (read_predictions, "q\t1\nq\t2\n", "line 2: query 'q' is predicted twice"),
         (read_predictions, "q;0,5\nr;1,5\n", "line 1: the prediction '0,5'"),
+        (read_queries, "0\tq1\ta\n1\tq2\tb\n", "line 1: 3 columns. Add a header"),
         (read_queries, "1\ta\n1\tb\n", "line 2: query '1' occurs twice"),
         (read_queries, '{"_id": "1", "text": "a"}\n{"_id": "2", "te\n', "line 2: not valid JSON"),
         (read_queries, '{"_id": "1", "words": "a"}\n', "expected the keys"),

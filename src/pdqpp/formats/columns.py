@@ -71,7 +71,7 @@ def read_columns(path: Path, layouts: Sequence[str]) -> Columns:
         if index == 0 and following and _is_title(fields, following):
             continue
         if len(fields) not in by_width:
-            expected = " or ".join(f"'{layout}'" for layout in layouts)
+            expected = " or ".join(f"'{layout}'" for layout in (layouts[0], layouts[-1]))
             raise InputError(f"{path}, line {line}: {len(fields)} columns; expected {expected}")
         data = chain(first[index:], rows)
         return Columns(path, in_order(fields), _of_width(path, data, len(fields)))

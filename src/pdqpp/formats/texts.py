@@ -115,6 +115,11 @@ def _delimited_texts(path: Path, encoding: str) -> Iterator[Text]:
         _column(first[1], keys) for keys in (_ID_KEYS, _TEXT_KEYS, ["title"])
     )
     has_header = id_at is not None and text_at is not None
+    if mark == "\t" and not has_header and any(field.strip() for field in first[1][2:]):
+        raise InputError(
+            f"{path}, line {first[0]}: {len(first[1])} columns. Add a header that names 'id' and "
+            "'text' (and 'title', if there is one)"
+        )
     for line, fields in rows if has_header else chain([first], rows):
         place = f"{path}, line {line}"
         if len(fields) < 2 and mark != " ":
