@@ -19,7 +19,9 @@ def examples(language):
     return [
         pytest.param(code, id=f"{page.relative_to(ROOT)}-{number}")
         for page in sorted(PAGES)
-        for number, code in enumerate(re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S))
+        for number, code in enumerate(
+            re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+        )
     ]
 
 
@@ -29,7 +31,10 @@ def folder(tmp_path, monkeypatch):
     rng = np.random.default_rng(0)
     run = (f"q{q} Q0 d{d} 0 {rng.random()} t\n" for q in range(60) for d in range(30))
     write(tmp_path / "run.trec", "".join(run))
-    write(tmp_path / "qrels.txt", "".join(f"q{q} 0 d{d} {d % 3}\n" for q in range(60) for d in range(9)))
+    write(
+        tmp_path / "qrels.txt",
+        "".join(f"q{q} 0 d{d} {d % 3}\n" for q in range(60) for d in range(9)),
+    )
     write(tmp_path / "mine.tsv", "".join(f"q{q}\t{rng.random()}\n" for q in range(60)))
     (own,) = (e.values[0] for e in examples("python") if e.values[0].startswith("# my_predictors"))
     write(tmp_path / "my_predictors.py", own)

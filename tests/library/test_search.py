@@ -10,7 +10,9 @@ from support import indexed, write
 from pdqpp import InputError, TermStatistics
 from pdqpp.collections.corpus import export_corpus
 from pdqpp.formats.texts import read_texts
-from pdqpp.retrieval import hits, shards
+from pdqpp.predictors.scoring import query_rng
+from pdqpp.predictors.stability import perturb
+from pdqpp.retrieval import hits, probes, shards
 from pdqpp.retrieval.index import build_index
 from pdqpp.retrieval.search import search
 
@@ -140,3 +142,20 @@ def test_term_statistics_merge_and_survive_saving(tmp_path):
     df, cf = merged.frequencies(["fish", "boat", "the", "ünï", "42"])
     assert (df.tolist(), cf.tolist()) == ([1, 2, 0, 1, 1], [2, 2, 0, 1, 1])
     assert (merged.documents, merged.tokens) == (5, 6)
+
+
+def test_blocks_of_probes_change_nothing(tmp_path, monkeypatch):
+    rng = np.random.default_rng(0)
+    docs, queries, variants = (rng.normal(size=(n, 4)).astype(np.float32) for n in (50, 5, 4))
+    index = indexed(tmp_path, docs, 2)
+    asked = probes.Probes(list("abcde"), queries, variants, np.array([0, 3, 3, 4]), [0.1, 1], 0)
+    results = []
+    for size in (100, 10_000):
+        monkeypatch.setattr(probes, "BLOCK_VECTORS", size)
+        results.append(probes.Found.of(asked, lambda b: search(index, b.vectors(), 9), 9, docs[0]))
+    np.testing.assert_equal(*map(vars, results))
+    noisy = perturb(queries[3], 1, query_rng(0, "d"))
+    first, *others = np.argsort(-np.vstack([queries[3], noisy]) @ docs.T)[:, :9].tolist()
+    places = [[first.index(doc) if doc in first else 9 for doc in other] for other in others]
+    assert results[0].perturbed_of("d", 1).tolist() == places
+    assert [len(results[0].variants_of(q)) for q in "abcde"] == [1, 0, 0, 2, 1]

@@ -23,6 +23,8 @@ def plain_errors():
 with plain_errors():
     study = Study(config)
 session.use_this_python()
+if study.config["device"] == "cpu":
+    session.hide_gpus()
 
 cache = study.cache
 CACHE = cache.folder.as_posix()

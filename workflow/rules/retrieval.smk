@@ -4,7 +4,7 @@ rule search_shard:
         # Named so that a deleted shard is made again.
         vectors=lambda w: study.shard_file(planned(w), w.shard),
     output:
-        temp(f"{CACHE}/searches/{{key}}/shard-{{shard}}.npz"),
+        temp(f"{CACHE}/searches/{{key}}/shard-{{shard}}.hits"),
     log:
         f"{LOGS}/searches/{{key}}/{{shard}}.log",
     conda:
@@ -25,7 +25,7 @@ rule search_shard:
 rule merge_search:
     input:
         lambda w: planned(w).inputs.values(),
-        parts=each_shard(f"{CACHE}/searches/{{key}}/shard-{{shard}}.npz"),
+        parts=each_shard(f"{CACHE}/searches/{{key}}/shard-{{shard}}.hits"),
     output:
         f"{CACHE}/searches/{{key}}/hits.npz",
     log:

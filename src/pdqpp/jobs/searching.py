@@ -1,5 +1,6 @@
 """Searching each shard, and merging what they found."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -11,36 +12,41 @@ from pdqpp.retrieval import hits, search
 from pdqpp.retrieval.index import Index
 from pdqpp.retrieval.probes import Found, Probes
 from pdqpp.retrieval.shards import damaged, open_shard, read_sidecar
-from pdqpp.storage import read_json, write_arrays
+from pdqpp.storage import atomic, read_json
 
 Settings = dict[str, Any]
-_MERGED_AT_ONCE = 4096  # vectors
 
 
 def shard(files: dict[str, str], settings: Settings, shard: int, out: Path) -> None:
+    """`out` gets two arrays for each block of probes, one after the other."""
     index, probes = _open(files, settings)
     count = search.share_of(_depth(settings), len(index.shards))
-    write_arrays(out, **vars(search.search_shard(index, shard, probes.vectors(), count)))
+    with atomic(out) as draft, draft.open("wb") as file:
+        for block in probes.blocks():
+            found = search.search_shard(index, shard, block.vectors(), count)
+            np.save(file, found.hits)
+            np.save(file, found.ceilings)
 
 
 def merge(files: dict[str, str], settings: Settings, parts: list[Path], out: Path) -> None:
     index, probes = _open(files, settings)
-    found = [search.ShardHits(**np.load(part)) for part in parts]
-    vectors = probes.vectors()
-    own = np.full(len(vectors), -1)
+    selves = {}
     if settings["drop_self_hits"]:
-        own = index.corpus.numbers_of(probes.query_ids)[probes.owners()]
-    top = np.empty((len(vectors), min(settings["depth"], index.corpus.size)), np.int64)
-    for start in range(0, len(vectors), _MERGED_AT_ONCE):
-        rows = slice(start, start + _MERGED_AT_ONCE)
-        some = [search.ShardHits(part.hits[rows], part.ceilings[rows]) for part in found]
-        merged = search.merge(index, vectors[rows], some, _depth(settings))
-        if settings["drop_self_hits"]:
-            merged[hits.numbers_of(merged) == own[rows, None]] = hits.NO_HIT
-            merged = hits.best(merged, settings["depth"])
-        top[rows] = merged
-    del found
-    Found.of(probes, top, index.centroid).save(out)
+        selves = dict(zip(probes.query_ids, index.corpus.numbers_of(probes.query_ids), strict=True))
+
+    def top_of(block: Probes) -> np.ndarray:
+        found = [search.ShardHits(np.load(file), np.load(file)) for file in opened]
+        top = search.merge(index, block.vectors(), found, _depth(settings))
+        if not selves:
+            return top
+        own = np.array([selves[query_id] for query_id in block.query_ids])[block.owners()]
+        top[hits.numbers_of(top) == own[:, None]] = hits.NO_HIT
+        return hits.best(top, settings["depth"])
+
+    with ExitStack() as stack:
+        opened = [stack.enter_context(part.open("rb")) for part in parts]
+        depth = min(settings["depth"], index.corpus.size)
+        Found.of(probes, top_of, depth, index.centroid).save(out)
 
 
 def _depth(settings: Settings) -> int:

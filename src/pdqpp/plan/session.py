@@ -29,6 +29,11 @@ def use_this_python() -> None:
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
+def hide_gpus() -> None:
+    """For `device: cpu`: torch and faiss both heed this, in every job."""
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+
+
 def begin(study: Study, rules: Sequence[str]) -> None:
     """Called only for a real run: a dry run needs neither the lock nor licensed data."""
     # Unlike Snakemake's own lock, this one dies with its process, so a killed run can resume.

@@ -3,8 +3,9 @@
 The queries come first, then their variants, then each query's noisy copies for every σ.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -16,15 +17,31 @@ from pdqpp.predictors.stability import DRAWS, Variant, perturb, places_in
 from pdqpp.retrieval import hits
 from pdqpp.storage import write_arrays
 
+BLOCK_VECTORS = 8192
+
 
 @dataclass(frozen=True)
 class Probes:
     query_ids: Sequence[str]
     queries: np.ndarray
     variants: np.ndarray
-    variant_owners: np.ndarray  # the place of each variant's query
+    variant_owners: np.ndarray  # the place of each variant's query, in rising order
     sigmas: Sequence[float]
     seed: int
+
+    def blocks(self) -> Iterator[Self]:
+        """Runs of queries whose vectors and rankings fit in memory."""
+        each = 1 + len(self.variants) / len(self.queries) + len(self.sigmas) * DRAWS
+        size = math.ceil(BLOCK_VECTORS / each)
+        for start in range(0, len(self.queries), size):
+            theirs = slice(*np.searchsorted(self.variant_owners, [start, start + size]))
+            yield replace(
+                self,
+                query_ids=self.query_ids[start : start + size],
+                queries=self.queries[start : start + size],
+                variants=self.variants[theirs],
+                variant_owners=self.variant_owners[theirs] - start,
+            )
 
     def vectors(self) -> np.ndarray:
         noisy = [
@@ -54,20 +71,33 @@ class Found:
     perturbed: np.ndarray  # queries × σ × draws × places
 
     @classmethod
-    def of(cls, probes: Probes, top: np.ndarray, centroid: np.ndarray) -> Self:
-        count = len(probes.queries)
-        own, variants, noisy = np.split(top, [count, count + len(probes.variants)])
-        noisy = noisy.reshape(count, len(probes.sigmas), DRAWS, top.shape[1])
-        perturbed = np.empty(noisy.shape, np.min_scalar_type(top.shape[1]))
-        for query in range(count if probes.sigmas else 0):
-            perturbed[query] = places_in(_numbers(own[query]), hits.numbers_of(noisy[query]))
+    def of(
+        cls,
+        probes: Probes,
+        top_of: Callable[[Probes], np.ndarray],
+        depth: int,
+        centroid: np.ndarray,
+    ) -> Self:
+        """`top_of` ranks a block's vectors. Only one block's noisy rankings are held at a time."""
+        shape = (len(probes.sigmas), DRAWS, depth)
+        perturbed = np.empty((len(probes.queries), *shape), np.min_scalar_type(depth))
+        own, variants, done = [], [], 0
+        for block in probes.blocks():
+            count = len(block.queries)
+            first, second, noisy = np.split(top_of(block), [count, count + len(block.variants)])
+            own.append(first.copy())
+            variants.append(second.copy())
+            if probes.sigmas:
+                for at, copies in enumerate(noisy.reshape(count, *shape)):
+                    perturbed[done + at] = places_in(_numbers(first[at]), hits.numbers_of(copies))
+            done += count
         return cls(
             np.array(probes.query_ids),
             probes.queries,
             centroid,
-            own,
+            np.concatenate(own),
             probes.variant_owners,
-            variants,
+            np.concatenate(variants),
             np.array(probes.sigmas),
             perturbed,
         )
