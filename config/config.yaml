@@ -9,7 +9,7 @@ experiment:
   predictors: [
     SD, n-sigma, Clarity, NQC, SMV, RSD, WIG, UEFClarity, UEFNQC, UEFSMV, UEFWIG, WRIG,
     top-score, top-gap, DCNQC, DCSMV, DCWIG, RV, DM, DenseQPP,
-    PDD, R-PDQPP, Q-PDQPP, D-PDQPP, PDQPP,
+    PDD, R-PDQPP, Q-PDQPP, D-PDQPP, PDQPP, pairRatio, A-pairRatio, Fusion,
   ]
 
 depth: 1000      # results per query
@@ -40,6 +40,17 @@ report:
     pivots: [R-PDQPP, Q-PDQPP, D-PDQPP, PDQPP]
   side_only: []        # predictors to keep out of the main tables and their test
   reproduction: false  # true sets each value beside the published one
+
+# What the report weighs: abstaining, routing, and tuning on another collection.
+decisions:
+  predictors: [Fusion-CE, Fusion, PDQPP, SD]  # those of them that are selected
+  cheap: minilm-l12  # routing is drawn when both retrievers are selected
+  dear: tas-b
+
+# For Fusion-CE. It reads 20 results a query.
+reranker:
+  model: cross-encoder/ms-marco-MiniLM-L6-v2
+  max_length: 256  # tokens of the query and a result together
 
 # For BERTQPP, on the collection that another names as its `train`.
 training:

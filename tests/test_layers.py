@@ -5,7 +5,7 @@ from support import ROOT
 # Each may import only from those before it.
 LAYERS = (
     "errors limits storage formats text predictors collections retrieval training evaluation "
-    "reporting plan jobs api cli"
+    "reporting plan jobs api calibration cli"
 ).split()
 
 

@@ -1,6 +1,6 @@
 """`pdqpp.predict`: one query or a batch, from whatever the caller's retriever returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +24,7 @@ _NESTING = {
     "doc_texts": 1,
     "doc_ids": 1,
     "query_id": 0,
+    "bm25": 1,
 }
 
 
@@ -41,6 +42,8 @@ def predict(
     doc_ids: Sequence[Any] | None = None,
     variants: Sequence[Any] | None = None,
     search: Callable[[np.ndarray], ArrayLike] | None = None,
+    bm25: ArrayLike | Mapping[Any, float] | Sequence[Mapping[Any, float]] | None = None,
+    reranker: Callable[[list[tuple[str, str]]], ArrayLike] | None = None,
     query_id: str | Sequence[str] | None = None,
     distances: bool = False,
     form: str = "paper",
@@ -57,13 +60,16 @@ def predict(
     text, doc_texts, statistics: the texts of the query and its results, and the corpus's terms.
     doc_ids, variants: for WRIG, the results' ids and a (doc_ids, scores) pair per other wording.
     search: for DenseQPP, a function from a matrix of vectors to a matrix of ranked ids.
+    bm25: for Fusion, each result's BM25 score; or, with `doc_ids`, BM25's own list as id → score.
+    reranker: for Fusion-CE, a function from (query, document) texts to logits: `pdqpp.Reranker()`.
     query_id, seed: they seed the predictors that draw random numbers.
     distances: smaller `scores` are better.
     """
     predictor = find(name).in_form(form)
     setting = predictor.setting(parameters)
-    shared = {"centroid": centroid, "statistics": statistics, "search": search, "seed": seed}
-    values: tuple[Any, ...] = (scores, query, docs, text, doc_texts, doc_ids, query_id)
+    shared: dict[str, Any] = {"centroid": centroid, "statistics": statistics, "seed": seed}
+    shared |= {"search": search, "reranker": reranker}
+    values: tuple[Any, ...] = (scores, query, docs, text, doc_texts, doc_ids, query_id, bm25)
     own = {key: value for key, value in zip(_NESTING, values, strict=True) if value is not None}
     batched = [key for key, value in own.items() if _nesting(value) > _NESTING[key]]
     if variants is not None:

@@ -2,6 +2,7 @@ rule tables:
     input:
         rules.gather_results.output,
         rules.rank_predictors.output,
+        rules.weigh_decisions.output,
         study=rules.list_cells.output,
         quality=f"{DATA}/quality.csv",
     output:
@@ -27,6 +28,7 @@ rule figures:
     input:
         rules.gather_results.output,
         rules.rank_predictors.output,
+        rules.weigh_decisions.output,
         [f"{DATA}/geometry.csv"] if study.vector_cell() else [],
         study=rules.list_cells.output,
         quality=f"{DATA}/quality.csv",

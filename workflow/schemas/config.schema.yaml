@@ -55,6 +55,14 @@ properties:
       batch_size: *count
       learning_rate: {type: number, exclusiveMinimum: 0}
       max_length: &length {type: integer, minimum: 4}
+  decisions:
+    type: object
+    additionalProperties: false
+    properties: {predictors: *names, cheap: *text, dear: *text}
+  reranker:
+    type: object
+    additionalProperties: false
+    properties: {model: *text, max_length: *length}
   predictors:
     type: object
     additionalProperties:

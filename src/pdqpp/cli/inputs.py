@@ -16,6 +16,7 @@ from pdqpp.formats.runs import NO_RESULTS, Run, read_run, without_self_hits
 from pdqpp.formats.texts import read_queries, read_texts
 from pdqpp.formats.vectors import GivenVectors, locate_vectors
 from pdqpp.predictors.declaration import NEEDS, Grid, Predictor, settings_of
+from pdqpp.predictors.opinions import bm25_scores, shortlisted_pairs
 from pdqpp.predictors.scoring import score_run
 from pdqpp.retrieval.pool import Pool
 
@@ -25,6 +26,8 @@ _OPTIONS = {
     "text": ("queries",),
     "doc_texts": ("corpus",),
     "terms": ("queries", "corpus"),
+    "bm25": ("queries", "corpus"),
+    "reranked": ("queries", "corpus", "reranker"),
     "query": ("query_vectors",),
     "docs": ("doc_vectors",),
     "centroid": ("doc_vectors",),
@@ -87,6 +90,17 @@ class Inputs:
         texts, statistics, _ = self._corpus
         counted = RetrievedTerms.count(list(map(self.text, self.query_ids)), texts, statistics)
         return lambda q: counted.of(self._pool.place_of[q], self._pool.rows_of(q))
+
+    def bm25(self, query_id: str) -> np.ndarray:
+        return bm25_scores(self.terms(query_id))
+
+    @cached_property
+    def reranked(self) -> Lookup:
+        from pdqpp.cli.reranking import rerank_apart
+
+        ids = self.query_ids
+        asked = [shortlisted_pairs(self.text(q), self.doc_texts(q), self.bm25(q)) for q in ids]
+        return dict(zip(ids, rerank_apart(self.options.reranker, asked), strict=True)).__getitem__
 
     @cached_property
     def query(self) -> Lookup:

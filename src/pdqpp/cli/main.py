@@ -39,10 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     predict = commands.add_parser("predict", help="predict each query of a run")
     predict.set_defaults(module="predict")
     _add_inputs(predict)
-    predict.add_argument("--predictor", required=True, help="a name, or module:function")
-    predict.add_argument(
-        "--set", nargs="+", action="extend", default=[], metavar="NAME=VALUE", help="such as k=100"
-    )
+    _add_predictor(predict, "a name, or module:function")
 
     evaluate = commands.add_parser("evaluate", help="compare predictors on a run with judgments")
     evaluate.set_defaults(module="evaluate")
@@ -53,14 +50,29 @@ def _parser() -> argparse.ArgumentParser:
         help="your own: query id, optionally a setting, prediction")  # fmt: skip
     add("--predictors", nargs="+", action="extend", metavar="NAME",
         help="names or module:function (default: all that the inputs allow)")  # fmt: skip
-    add("--metric", default="nDCG@10", help="what is predicted (default: %(default)s)")
-    add("--relevant-from", type=int, default=1, metavar="GRADE",
-        help="the lowest relevant grade for metrics like AP; TREC DL uses 2")  # fmt: skip
+    _add_metric(evaluate)
     add("--alpha", type=float, default=0.05, help="of the significance test (default: %(default)s)")
     add("--undefined", choices=["lowest", "drop"], default="lowest",
         help="rank undefined predictions last, or leave their queries out")  # fmt: skip
     add("--format", type=str.lower, choices=["table", "csv", "markdown", "latex"], default="table")
     add("--per-query", action="store_true", help="print each query's effectiveness instead")
+
+    calibrate = commands.add_parser("calibrate", help="fit a predictor to your search system")
+    calibrate.set_defaults(module="calibrate")
+    _add_inputs(calibrate)
+    _add_predictor(calibrate, "a name")
+    _add_metric(calibrate)
+    add = calibrate.add_argument
+    add("--retriever", required=True, help="your name for what made the run")
+    add("--qrels", type=Path, help="judgments; without them it gives percentiles only")
+    add("--coverage", type=float, default=0.9, help="of the intervals (default: %(default)s)")
+    add("--out", type=Path, required=True, help="the JSON file to write")
+
+    estimate = commands.add_parser("estimate", help="apply a calibrator to each query of a run")
+    estimate.set_defaults(module="estimate")
+    _add_inputs(estimate, choices=False)
+    estimate.add_argument("--calibrator", type=Path, required=True, help="from `pdqpp calibrate`")
+    estimate.add_argument("--retriever", required=True, help="your name for what made the run")
 
     listing = commands.add_parser("list", help="show predictors, retrievers and collections")
     listing.set_defaults(module="listing")
@@ -68,7 +80,21 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_inputs(command: argparse.ArgumentParser) -> None:
+def _add_predictor(command: argparse.ArgumentParser, help: str) -> None:
+    command.add_argument("--predictor", required=True, help=help)
+    command.add_argument(
+        "--set", nargs="+", action="extend", default=[], metavar="NAME=VALUE", help="such as k=100"
+    )
+
+
+def _add_metric(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--metric", default="nDCG@10", help="what is predicted (default: %(default)s)")
+    add("--relevant-from", type=int, default=1, metavar="GRADE",
+        help="the lowest relevant grade for metrics like AP; TREC DL uses 2")  # fmt: skip
+
+
+def _add_inputs(command: argparse.ArgumentParser, choices: bool = True) -> None:
     add = command.add_argument_group("inputs").add_argument
     add("--run", type=Path, required=True, help="a TREC run")
     add("--distances", action="store_true", help="smaller scores are better")
@@ -79,6 +105,9 @@ def _add_inputs(command: argparse.ArgumentParser) -> None:
     add("--query-ids", type=Path, help="the id of each of its rows, one a line")
     add("--doc-vectors", type=Path, help="a .npy matrix, a flat FAISS index or Pyserini's folder")
     add("--doc-ids", type=Path, help="the id of each of its rows, one a line")
+    add("--reranker", metavar="MODEL", help="for Fusion-CE: cross-encoder/ms-marco-MiniLM-L6-v2")
+    if not choices:  # a calibrator has made them
+        return
     command.add_argument("--form", choices=FORMS, default="paper", help="whose formulas to follow")
     command.add_argument("--seed", type=_seed, default=DEFAULT_SEED, help="of all random draws")
 

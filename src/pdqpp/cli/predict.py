@@ -12,13 +12,7 @@ from pdqpp.predictors.registry import find
 
 def main(options: Namespace) -> None:
     predictor = find(options.predictor).in_form(options.form)
-    chosen = {}
-    for assignment in filter(None, ",".join(options.set).split(",")):
-        name, equals, value = assignment.partition("=")
-        if not equals:
-            raise InputError(f"--set takes NAME=VALUE, such as k=100, not {assignment!r}")
-        chosen[name.strip()] = value.strip()
-    setting = predictor.setting(chosen)
+    setting = predictor.setting(chosen_parameters(options.set))
     run = open_run(options)
     values = Inputs(options, run, list(run)).predict(predictor, setting).values[0]
     sys.stdout.writelines(
@@ -26,3 +20,13 @@ def main(options: Namespace) -> None:
     )
     if undefined := np.isnan(values).sum():
         note(f"{predictor.name} is undefined (nan) for {undefined} of {len(run)} queries")
+
+
+def chosen_parameters(assignments: list[str]) -> dict[str, str]:
+    chosen = {}
+    for assignment in filter(None, ",".join(assignments).split(",")):
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, such as k=100, not {assignment!r}")
+        chosen[name.strip()] = value.strip()
+    return chosen

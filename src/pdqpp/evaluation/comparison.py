@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from pdqpp.evaluation import significance
+from pdqpp.evaluation.blend import is_fitted
+from pdqpp.evaluation.fitting import held_out
 from pdqpp.evaluation.tuning import Protocol, Tuned, complete, score_folds, split, tune
 from pdqpp.formats.predictions import Predictions
 
@@ -21,9 +23,13 @@ class Trial:
     settings: dict[str, list[str]]
     values: dict[str, np.ndarray]  # predictor → settings × queries, completed
     scored: dict[tuple[str, str], np.ndarray]  # predictor, measure → folds × settings
+    fitted: dict[str, Predictions]  # held-out predictions, which replace these predictors' signals
 
     def tuned(self, predictor: str, measure: str, among: Sequence[str] | None = None) -> Tuned:
         """`Tuned.chosen` refers to all of the predictor's settings, also when `among` is given."""
+        if predictor in self.fitted:  # nothing is chosen: each repetition has its own row
+            folds = np.arange(len(self.folds))
+            return Tuned(self.scored[predictor, measure][folds, folds // 2], folds // 2)
         row = {setting: at for at, setting in enumerate(self.settings[predictor])}
         rows = np.array([row[setting] for setting in (row if among is None else among)])
         tuned = tune(self.scored[predictor, measure][:, rows])
@@ -37,6 +43,8 @@ def run_trial(
     protocol: Protocol,
 ) -> Trial:
     folds, actual = split(len(truth), protocol), np.array(list(truth.values()))
+    fitted = {n: held_out(p, truth, folds) for n, p in predictions.items() if is_fitted(p.settings)}
+    predictions = {**predictions, **fitted}
     values = {
         name: complete(predicted.for_queries(list(truth)), protocol)
         for name, predicted in predictions.items()
@@ -50,7 +58,7 @@ def run_trial(
             parts = np.split(score_folds(measure, stacked, actual, folds), edges, axis=1)
             scored |= {(name, measure): part for name, part in zip(values, parts, strict=True)}
     settings = {name: predicted.settings for name, predicted in predictions.items()}
-    return Trial(actual, folds, settings, values, scored)
+    return Trial(actual, folds, settings, values, scored, fitted)
 
 
 def estimate(tuned: Tuned, queries: int, alpha: float) -> dict[str, float]:
@@ -87,5 +95,6 @@ def quality_rows(
         | estimate(one, queries, alpha)
         | {column: name in members for column, members in groups.items()}
         | {"setting": trial.settings[name][one.favourite] if name in defined else ""}
+        | ({"setting": "fitted"} if name in trial.fitted else {})
         for name, one in tuned.items()
     ]

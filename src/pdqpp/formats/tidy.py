@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 Rows = Iterable[Mapping[str, Any]]
 _FORMULA = re.compile(r"'*\s*([=+@]|-.*[(|!+*/])", re.DOTALL)
-_TEXT_COLUMNS = "collection retriever predictor other query_id text setting metric measure cause"
+_TEXT_COLUMNS = (
+    "collection retriever predictor other query_id text setting metric measure cause "
+    "cheap dear tuned_on"
+)
 
 
 def dump_csv(file: TextIO, columns: Sequence[str], rows: Rows) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pdqpp.collections.topics import Topics
+from pdqpp.predictors.opinions import bm25_scores
 from pdqpp.predictors.scoring import RunEvidence
 from pdqpp.retrieval.pool import Pool
 from pdqpp.retrieval.probes import Found
@@ -33,6 +34,11 @@ def open_evidence(pool: Pool, files: Mapping[str, str], needs: Set[str]) -> RunE
 
         terms = RetrievedTerms.load(paths["terms"])
         evidence["terms"] = lambda q: terms.of(pool.place_of[q], pool.rows_of(q))
+        evidence["bm25"] = lambda q: bm25_scores(evidence["terms"](q))
+    if "reranked" in paths:
+        with np.load(paths["reranked"]) as saved:
+            logits = np.split(saved["logits"], saved["ends"])
+        evidence["reranked"] = lambda q: logits[pool.place_of[q]].copy()
     if "corpus" in paths:
         from pdqpp.collections.corpus import Corpus
 

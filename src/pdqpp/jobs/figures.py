@@ -6,6 +6,7 @@ from pathlib import Path
 import matplotlib
 
 from pdqpp.reporting.figures.critical_difference import critical_difference
+from pdqpp.reporting.figures.decisions import abstention, routing
 from pdqpp.reporting.figures.drawing import STYLE, Drawing
 from pdqpp.reporting.figures.geometry import geometry
 from pdqpp.reporting.figures.judged import judged
@@ -31,4 +32,6 @@ def _drawing(results: Results, name: str) -> Drawing:
         "geometry": lambda: geometry(results),
         "judged": lambda: judged(results),
         "predicted-against-actual": lambda: predicted_against_actual(results),
+        "abstention": lambda: abstention(results),
+        "routing": lambda: routing(results),
     }[name]()

@@ -88,12 +88,19 @@ def results(study: Path, quality: Path) -> None:
 
 
 def predictions(study: Path, out: Path) -> None:
-    """The settings that tuning chose among; those that only a sweep reads are left out."""
+    """The settings that tuning chose among; those that only a sweep reads are left out.
+
+    A fitted predictor has its held-out predictions instead, with a setting for each repetition.
+    """
     with atomic(out) as draft, pq.ParquetWriter(draft, _PREDICTION_SCHEMA) as writer:
         for cell in read_json(study)["cells"]:
-            among = read_json(Path(cell["tuned"]))["settings"]
+            tuned = read_json(Path(cell["tuned"]))
+            among = tuned["settings"]
             for (name, settings), file in zip(among.items(), cell["predictions"], strict=True):
                 scored = Predictions.load(Path(file)).select(settings)
+                if fitted := tuned["fitted"].get(name):
+                    settings = fitted["settings"]
+                    scored = Predictions(settings, fitted["query_ids"], np.array(fitted["values"]))
                 rows, queries = np.indices(scored.values.shape).reshape(2, -1)
                 labels = [pa.repeat(v, len(rows)) for v in (*(cell[key] for key in _CELL), name)]
                 columns = [pa.array(settings).take(rows), pa.array(scored.query_ids).take(queries)]

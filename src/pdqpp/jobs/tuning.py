@@ -45,7 +45,7 @@ def tune(
     }
     outcomes, undefined = [], {}
     for name, one in tuned[_RANK_MEASURE].items():
-        values = loaded[name].for_queries(list(truth))[one.favourite]
+        values = trial.fitted.get(name, loaded[name]).for_queries(list(truth))[one.favourite]
         undefined[name] = int(np.isnan(values).sum())
         each = zip(truth, values.tolist(), defined_mean(held_out[name], 0).tolist(), strict=True)
         outcomes += [
@@ -54,7 +54,8 @@ def tune(
         ]
     sweeps = list(_sweeps(trial, plans, measures, alpha))
     tables = {"quality": quality, "sweeps": sweeps, "outcomes": outcomes}
-    write_json(out, tables | {"undefined": undefined, "settings": among})
+    fitted = {name: vars(p) | {"values": p.values.tolist()} for name, p in trial.fitted.items()}
+    write_json(out, tables | {"undefined": undefined, "settings": among, "fitted": fitted})
     write_arrays(errors, query_ids=list(truth), predictors=list(plans), errors=[*held_out.values()])
 
 

@@ -107,7 +107,7 @@ def _offered(collection: Collection, retriever: Spec) -> set[str]:
     if has_docs:
         offered |= {"doc_texts"}
     if has_text and has_docs:
-        offered |= {"terms"}
+        offered |= {"terms", "bm25", "reranked"}
     if "train" in collection.spec and "run" not in retriever:
         offered |= {"bi_encoder", "cross_encoder"}
     if "run" not in retriever:

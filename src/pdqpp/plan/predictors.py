@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pdqpp.errors import InputError, within
+from pdqpp.evaluation.blend import SIGNAL
 from pdqpp.plan.digests import code_digest, digest, slug
 from pdqpp.predictors.declaration import Predictor
 from pdqpp.predictors.registry import find
@@ -79,6 +80,8 @@ def select_predictors(config: Mapping[str, Any]) -> dict[str, Selected]:
         with within(f"predictor {name!r}"):
             predictor = None if "file" in entry else find(entry["function"]).in_form(entry["form"])
             selected[name] = Selected(name, entry, predictor, sweeps.get(name, {}))
+            if SIGNAL in selected[name].sweeps:
+                raise InputError(f"`{SIGNAL}` is weighed, not chosen, so it cannot be swept")
             for retriever in {"", *entry.get("by_retriever", {})}:
                 if retriever and retriever not in config["retrievers"]:
                     raise InputError(f"by_retriever names {retriever!r}, which is not a retriever")

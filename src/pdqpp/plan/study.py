@@ -12,6 +12,7 @@ from pdqpp.formats.release import Release, released_name
 from pdqpp.plan.cache import Artefact, Cache
 from pdqpp.plan.cells import Cell, entry, plan_cell, plan_collection
 from pdqpp.plan.config import complete_config
+from pdqpp.plan.decisions import plan_decisions
 from pdqpp.plan.predictors import Selected, canonical_names, select_predictors
 from pdqpp.reporting import catalogue
 
@@ -32,6 +33,7 @@ class Study:
         self.collections = list(dict.fromkeys(config["experiment"]["collections"]))
         self.retrievers = list(dict.fromkeys(config["experiment"]["retrievers"]))
         self.predictors = select_predictors(config)
+        self.decisions = plan_decisions(config, list(self.predictors))
         self.pairs = list(product(self.collections, self.retrievers))
         with within("evaluation.metric"):
             self.metric = str(parse_metric(config["evaluation"]["metric"]))
@@ -40,6 +42,8 @@ class Study:
         for name in self.collections:
             self._plan(name, self.predictors)
         for cell in list(self.cells.values()):
+            if "reranked" in cell.needs:
+                self.reranking_files(cell)  # plans the model's download
             if cell.needs & _TRAINED:
                 self._plan(cell.collection.spec["train"], {})
                 self.cache.model(config["training"]["model"])
@@ -72,7 +76,7 @@ class Study:
 
     def reads_corpus(self, cell: Cell) -> bool:
         encodes = cell.index is not None and "model" in cell.index.inputs
-        return encodes or bool(cell.needs & {"terms", "doc_texts"})
+        return encodes or bool(cell.needs & {"terms", "bm25", "reranked", "doc_texts"})
 
     def hardware(self) -> dict[str, Any]:
         device = None if self.config["device"] == "auto" else self.config["device"]
@@ -129,6 +133,10 @@ class Study:
             "model": self.cache.model(self.config["training"]["model"]).path,
         }
 
+    def reranking_files(self, cell: Cell) -> dict[str, str]:
+        model = self.cache.model(self.config["reranker"]["model"])
+        return self._evidence(cell, {"bm25", "doc_texts"}) | {"model": model.path}
+
     # Evaluation and reporting
 
     def tuning(self, cell: Cell) -> dict[str, Any]:
@@ -168,6 +176,7 @@ class Study:
             "reproduction": self.config["report"]["reproduction"],
             "from_release": self.release is not None,
             "swept": list(dict.fromkeys(name for plan in plans for name in plan["sweeps"])),
+            "decisions": self.decisions,
             "geometry": self.vector_cell() is not None,
         }
 
@@ -203,7 +212,9 @@ class Study:
 
     def _evidence(self, cell: Cell, needs: set[str]) -> dict[str, str]:
         files = {"pool": self.file(cell, "pool.npz"), "topics": cell.collection.topics.path}
-        if "terms" in needs:
+        if "reranked" in needs:
+            files["reranked"] = self.file(cell, "reranked.npz")
+        if needs & {"terms", "bm25"}:
             files["terms"] = self.file(cell, "terms.npz")
         if "docs" in needs:
             files["docs"] = self.file(cell, "docs.npy")

@@ -22,6 +22,8 @@ NEEDS = {
     "text": "the query's text",
     "doc_texts": "the texts of the results, best first",
     "terms": "the terms of the query and its results, with corpus statistics",
+    "bm25": "the BM25 score of each result",
+    "reranked": "a cross-encoder's logits for a shortlist of the results",
     "perturbed": "searches with noise added to the query's vector",
     "variants": "searches with other wordings of the query",
     "bi_encoder": "a trained BERTQPP bi-encoder",
@@ -40,9 +42,12 @@ class Parameter:
     grid: Sequence[Any]
     is_depth: bool = False  # a number of results, which collapses to the length of the list
     positive: bool = True
+    choices: Sequence[str] = ()  # where only some names are valid
 
     def checked(self, value: Any, where: str) -> Any:
         """`value` as the type of the default. The command line and YAML may give a string."""
+        if self.choices and value not in self.choices:
+            raise unknown("value", value, self.choices, where)
         if isinstance(self.default, bool) and isinstance(value, str):
             if value.lower() not in ("true", "false"):
                 raise InputError(f"{where} must be true or false, not {value!r}")

@@ -7,6 +7,7 @@ import numpy as np
 
 from pdqpp import limits
 from pdqpp.errors import InputError, first_line
+from pdqpp.predictors import opinions
 from pdqpp.predictors.declaration import NEEDS, Predictor
 from pdqpp.predictors.scoring import query_rng
 from pdqpp.predictors.stability import Variant, perturb, places_in
@@ -16,9 +17,15 @@ ARGUMENTS = {
     "terms": ("text", "doc_texts", "statistics"),
     "perturbed": ("query", "search"),
     "variants": ("doc_ids", "variants"),
+    "reranked": ("text", "doc_texts", "reranker"),
     "rng": (),
 }
-_PER_RESULT = ("scores", "docs", "doc_texts", "doc_ids")
+_OTHERWISE = {
+    "scores": ", or `query` and `docs`",
+    "bm25": ", or `text`, `doc_texts` and `statistics`",
+}
+_PER_RESULT = ("scores", "docs", "doc_texts", "doc_ids", "bm25")
+_NUMBERS = ("scores", "docs", "bm25")
 _FAISS_PADDING = float(np.finfo(np.float32).max)  # the score of a hit that does not exist
 
 
@@ -29,6 +36,8 @@ def evidence_from(
     evidence = {name: value for name, value in given.items() if value is not None}
     if distances and "centroid" in predictor.needs:
         raise InputError(f"{predictor.name} compares inner products, so it cannot use distances")
+    if isinstance(evidence.get("bm25"), Mapping):
+        evidence["bm25"] = opinions.bm25_of_results(evidence["bm25"], evidence.get("doc_ids"))
     _read_vectors(evidence, distances)
     _require(predictor, evidence)
     results = _put_in_order(evidence, distances, check_direction=given.get("scores") is not None)
@@ -40,12 +49,18 @@ def evidence_from(
         raise InputError(f"`text` must be a string, not {type(evidence['text']).__name__}")
     if "rng" in predictor.needs:
         evidence["rng"] = rng()
-    if "terms" in predictor.needs:
+    counts_bm25 = "bm25" in predictor.needs and "bm25" not in evidence
+    if "terms" in predictor.needs or counts_bm25:
         from pdqpp.text.retrieved import RetrievedTerms
 
         texts = evidence["doc_texts"]
         counted = RetrievedTerms.count([evidence["text"]], texts, evidence["statistics"])
         evidence["terms"] = counted.of(0, np.arange(len(texts)))
+    if counts_bm25:
+        evidence["bm25"] = opinions.bm25_scores(evidence["terms"])
+    if "reranked" in predictor.needs:
+        pairs = opinions.shortlisted_pairs(*(evidence[n] for n in ("text", "doc_texts", "bm25")))
+        evidence["reranked"] = opinions.reranked(evidence["reranker"], pairs)
     if "variants" in predictor.needs:
         first = np.array(evidence["doc_ids"])
         evidence["variants"] = [_variant(first, pair, distances) for pair in evidence["variants"]]
@@ -61,7 +76,7 @@ def evidence_from(
 
 
 def _read_vectors(evidence: dict[str, Any], distances: bool) -> None:
-    for name, axes in (("scores", 1), ("query", 1), ("docs", 2), ("centroid", 1)):
+    for name, axes in (("scores", 1), ("query", 1), ("docs", 2), ("centroid", 1), ("bm25", 1)):
         if name in evidence:
             evidence[name] = _numbers(evidence[name], name, axes)
     vectors = [name for name in ("query", "docs", "centroid") if name in evidence]
@@ -94,8 +109,10 @@ def _require(predictor: Predictor, evidence: Mapping[str, Any]) -> None:
     for need in predictor.needs:
         if need.endswith("_encoder"):
             raise InputError(f"{predictor.name} needs {NEEDS[need]}, which only the workflow makes")
+        if need == "bm25" and evidence.keys() >= set(ARGUMENTS["terms"]):
+            continue
         if missing := [name for name in ARGUMENTS.get(need, (need,)) if name not in evidence]:
-            other = ", or `query` and `docs`" if need == "scores" else ""
+            other = _OTHERWISE.get(need, "")
             wanted = " and ".join(f"`{name}`" for name in missing)
             raise InputError(f"{predictor.name} needs {NEEDS[need]}: pass {wanted}{other}")
 
@@ -121,9 +138,7 @@ def _put_in_order(evidence: dict[str, Any], distances: bool, check_direction: bo
         order = real[np.argsort(-scores[real], kind="stable")]
         for name in lengths:
             value = evidence[name]
-            evidence[name] = (value if name in ("scores", "docs") else np.array(value, object))[
-                order
-            ]
+            evidence[name] = np.asarray(value, None if name in _NUMBERS else object)[order]
     return len(real)
 
 

@@ -25,6 +25,7 @@ def table_names(outline: Outline) -> list[str]:
         "effectiveness",
         *(f"quality-{retriever}" for retriever in outline["retrievers"]),
         *(f"side-{table}" for table in outline["tables"] if table != "main"),
+        *["transfer"] * (len(outline["collections"]) > 1),
         *["reproduction"] * outline["reproduction"],
     ]
 
@@ -37,4 +38,6 @@ def figure_names(outline: Outline) -> list[str]:
         "judged",
         *(f"sweep-{parameter}" for parameter in outline["swept"]),
         "predicted-against-actual",
+        "abstention",
+        *["routing"] * outline["decisions"]["routing"],
     ]

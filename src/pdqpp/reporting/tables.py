@@ -7,6 +7,7 @@ from pdqpp.reporting.quality import quality_table
 from pdqpp.reporting.reproduction import reproduction_table
 from pdqpp.reporting.results import MEASURE_LABELS, Results
 from pdqpp.reporting.table import Entry, Table, number
+from pdqpp.reporting.transfer import transfer_table
 
 
 def all_tables(results: Results) -> dict[str, Table]:
@@ -15,6 +16,7 @@ def all_tables(results: Results) -> dict[str, Table]:
         "effectiveness": lambda _: effectiveness_table(results),
         "quality": lambda retriever: _tested(results, "main", [retriever]),
         "side": lambda table: _tested(results, table, results.retrievers),
+        "transfer": lambda _: transfer_table(results),
         "reproduction": lambda _: reproduction_table(results),
     }
     parts = {name: name.partition("-") for name in table_names(results.outline)}
