@@ -60,6 +60,24 @@ training:
   learning_rate: 2.0e-5
   max_length: 512
 
+# The companion studies, which run only as targets of their own. See docs/studies.md.
+variations:
+  predictors: [
+    QL, TL, CL, AQL, SIDF, AIDF, MIDF, SDIDF, AICTF, SCS, QS, SSCQ, ASCQ, MSCQ,
+    WIG, WEG, NQC, Clarity, PDQPP, Fusion,
+  ]
+  settings: {}  # such as {NQC: {k: 10}}; nothing is tuned, so the rest keep their defaults
+  metric: AP
+  count: 50     # reductions of each query, unless its collection has a file of `variants`
+  shortest: 3   # terms in a reduction
+
+robustness:
+  predictors: [SD, NQC, WIG, Clarity, top-score, top-gap, PDQPP, Fusion]
+  settings: {}
+  delta: {variance: 0.05, shift: 0.05, added: 0.05}
+  # Used where a collection names no file of `added` documents.
+  stuffing: {share: 0.5, documents: 3, repeats: 3, filler: 40}
+
 predictors: {}
 
 collections:
@@ -95,3 +113,21 @@ retrievers:
     model: sentence-transformers/msmarco-distilbert-base-tas-b
   minilm-l12:
     model: sentence-transformers/all-MiniLM-L12-v2
+  contriever-unsupervised:
+    model: facebook/contriever
+  dpr:
+    model: sentence-transformers/facebook-dpr-ctx_encoder-single-nq-base
+    query_model: sentence-transformers/facebook-dpr-question_encoder-single-nq-base
+    title_separator: " [SEP] "
+    max_length: 256
+  colbert:
+    scoring: maxsim
+    model: colbert-ir/colbertv2.0
+    doc_length: 180
+  bm25:
+    scoring: bm25
+    k1: 0.9
+    b: 0.4
+  ql:
+    scoring: dirichlet
+    mu: 1000

@@ -3,10 +3,11 @@ import ast
 from support import ROOT
 
 # Each may import only from those before it.
-LAYERS = (
+ORDER = (
     "errors limits storage formats text predictors collections retrieval training evaluation "
-    "reporting plan jobs api calibration cli"
-).split()
+    "studies reporting plan jobs api calibration cli"
+)
+LAYERS = ORDER.split()
 
 
 def imports(path):

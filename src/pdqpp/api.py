@@ -25,6 +25,7 @@ _NESTING = {
     "doc_ids": 1,
     "query_id": 0,
     "bm25": 1,
+    "scope": 0,
 }
 
 
@@ -39,6 +40,7 @@ def predict(
     text: str | Sequence[str] | None = None,
     doc_texts: Sequence[str] | Sequence[Sequence[str]] | None = None,
     statistics: "TermStatistics | None" = None,
+    scope: ArrayLike | None = None,
     doc_ids: Sequence[Any] | None = None,
     variants: Sequence[Any] | None = None,
     search: Callable[[np.ndarray], ArrayLike] | None = None,
@@ -58,6 +60,7 @@ def predict(
     scores: of the results. Without them they are `docs @ query`.
     query, docs, centroid: the vectors of the query and its results, and the corpus's mean vector.
     text, doc_texts, statistics: the texts of the query and its results, and the corpus's terms.
+    scope: for QS, the share of the corpus's documents that have any of the query's terms.
     doc_ids, variants: for WRIG, the results' ids and a (doc_ids, scores) pair per other wording.
     search: for DenseQPP, a function from a matrix of vectors to a matrix of ranked ids.
     bm25: for Fusion, each result's BM25 score; or, with `doc_ids`, BM25's own list as id → score.
@@ -69,7 +72,7 @@ def predict(
     setting = predictor.setting(parameters)
     shared: dict[str, Any] = {"centroid": centroid, "statistics": statistics, "seed": seed}
     shared |= {"search": search, "reranker": reranker}
-    values: tuple[Any, ...] = (scores, query, docs, text, doc_texts, doc_ids, query_id, bm25)
+    values: tuple[Any, ...] = (scores, query, docs, text, doc_texts, doc_ids, query_id, bm25, scope)
     own = {key: value for key, value in zip(_NESTING, values, strict=True) if value is not None}
     batched = [key for key, value in own.items() if _nesting(value) > _NESTING[key]]
     if variants is not None:

@@ -6,6 +6,7 @@ from pdqpp.errors import InputError, describe
 from pdqpp.plan import resources as needs
 from pdqpp.plan import session
 from pdqpp.plan.bundle import BUNDLE
+from pdqpp.plan.companions import Companions
 from pdqpp.plan.digests import code_digest
 from pdqpp.plan.study import Study
 from pdqpp.reporting.catalogue import TEMPLATE
@@ -22,6 +23,7 @@ def plain_errors():
 
 with plain_errors():
     study = Study(config)
+    companions = Companions(study, workflow.remote_exec)
 session.use_this_python()
 if study.config["device"] == "cpu":
     session.hide_gpus()
@@ -88,6 +90,19 @@ def each_shard(pattern):
 
 def hardware(wildcards, input, threads):
     return json.dumps(study.hardware() | {"threads": threads})
+
+
+def companion_files(name):
+    with plain_errors():
+        return companions.inputs(name)
+
+
+def timed(wildcards):
+    return companions.timed(study.cell(wildcards))[wildcards.stage]
+
+
+def neural(wildcards):
+    return planned(wildcards).settings["scoring"] == "maxsim"
 
 
 def labels(path):

@@ -11,7 +11,7 @@ rule effectiveness:
     conda:
         ENV
     params:
-        metric=lambda w: study.metric,
+        metric=lambda w: study.cell(w).collection.spec.get("metric", study.metric),
         relevant_from=lambda w: study.cell(w).collection.spec.get("relevant_from", 1),
         code=code("runs"),
     shell:

@@ -55,6 +55,7 @@ rule report:
         rules.tables.output,
         rules.record_provenance.output,
         figures=rules.figures.output,
+        sections=lambda w: companions.sections(workflow.dag_settings.targets),
         study=rules.list_cells.output,
         quality=f"{DATA}/quality.csv",
     output:
@@ -75,4 +76,5 @@ rule report:
         template=cache.content(TEMPLATE),
     shell:
         "python -m pdqpp.jobs report.write --log {log:q} --study {input.study:q}"
-        " --quality {input.quality:q} --figures {input.figures:q} --out {output:q}"
+        " --quality {input.quality:q} --figures {input.figures:q} --sections {input.sections:q}"
+        " --out {output:q}"

@@ -28,7 +28,10 @@ properties:
     properties:
       metric: *text
       measures:
-        {type: array, minItems: 1, uniqueItems: true, items: {enum: [kendall, pearson, 1-smare]}}
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items: {enum: [kendall, pearson, 1-smare, tau-ap]}
       repetitions: {type: integer, minimum: 2, maximum: 10000}
       alpha: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
       undefined: {enum: [lowest, drop]}
@@ -63,6 +66,34 @@ properties:
     type: object
     additionalProperties: false
     properties: {model: *text, max_length: *length}
+  variations:
+    type: object
+    additionalProperties: false
+    properties:
+      predictors: *selection
+      settings: &settings {type: object, additionalProperties: {type: object}}
+      metric: *text
+      count: {type: integer, minimum: 1, maximum: 1000}
+      shortest: *count
+  robustness:
+    type: object
+    additionalProperties: false
+    properties:
+      predictors: *selection
+      settings: *settings
+      reference: *text
+      delta:
+        type: object
+        additionalProperties: false
+        properties: {variance: &delta {type: number, minimum: 0}, shift: *delta, added: *delta}
+      stuffing:
+        type: object
+        additionalProperties: false
+        properties:
+          share: {type: number, exclusiveMinimum: 0, maximum: 1}
+          documents: &few {type: integer, minimum: 1, maximum: 1000}
+          repeats: *few
+          filler: {type: integer, minimum: 0, maximum: 10000}
   predictors:
     type: object
     additionalProperties:
@@ -89,6 +120,8 @@ properties:
         encoding: {enum: [utf-8-sig, latin-1, cp1252, utf-16]}
         ir_datasets: *text
         query_field: *text
+        qa_file: *text
+        qa_sample: *count
         scipy_api:
           type: object
           additionalProperties: false
@@ -100,6 +133,7 @@ properties:
         shards: {type: integer, minimum: 1, maximum: 500}
         sample: *count
         variants: *text
+        added: *text
         train: *text
         without: *names
   retrievers:
@@ -121,6 +155,13 @@ properties:
         precision: {enum: [float32, float16, bfloat16]}
         normalize: *switch
         trust_remote_code: *switch
+        title_separator: *text
+        scoring: {enum: [bm25, dirichlet, maxsim]}
+        k1: {type: number, minimum: 0}
+        b: {type: number, minimum: 0, maximum: 1}
+        shortest_term: *count
+        mu: {type: number, exclusiveMinimum: 0}
+        max_documents: *count
         run: *text
         distances: *switch
         doc_vectors: *text

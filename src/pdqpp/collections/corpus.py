@@ -84,9 +84,13 @@ class Corpus:
         found = pc.index_in(wanted, self.ids.take(present)).fill_null(-1).to_numpy()
         return np.append(present, -1)[found]
 
+    def numbers(self) -> np.ndarray:
+        """The number of each document, in the order in which they were read."""
+        return np.load(self.folder / "numbers.npy", mmap_mode="r")
+
     def shard_numbers(self, shard: int) -> np.ndarray:
         """The number of the document in each row of a shard."""
-        return np.array(np.load(self.folder / "numbers.npy", mmap_mode="r")[shard :: self.shards])
+        return np.array(self.numbers()[shard :: self.shards])
 
     def by_shard(self, numbers: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
         """Yield a shard, the places in `numbers` that it holds, and their rows in it."""
@@ -122,10 +126,11 @@ class Corpus:
         return texts.tolist()
 
 
-def whole_texts(documents: pa.Table) -> pa.ChunkedArray:
-    """Each document as retrievers read it: the title, a space and the text."""
-    space = pa.scalar(" ", pa.large_string())
-    joined = pc.binary_join_element_wise(documents["title"], documents["text"], space)
+def whole_texts(documents: pa.Table, separator: str = " ") -> pa.ChunkedArray:
+    """Each document as retrievers read it: the title, the separator and the text."""
+    choices = (pa.scalar(text, pa.large_string()) for text in ("", separator))
+    between = pc.if_else(pc.equal(documents["title"], ""), *choices)
+    joined = pc.binary_join_element_wise(documents["title"], documents["text"], between)
     return pc.utf8_trim_whitespace(joined)
 
 

@@ -30,13 +30,13 @@ class Files:
 
 def has(spec: Mapping[str, Any], part: str) -> bool:
     """Whether a collection has `docs` or `queries`. To evaluate a given run, qrels are enough."""
-    return part in spec or any(key in spec for key in ("path", "ir_datasets", "scipy_api"))
+    return not spec.keys().isdisjoint({part, "path", "ir_datasets", "scipy_api", "qa_file"})
 
 
 def locate(spec: Mapping[str, Any], part: str) -> Path:
     """The file that holds a collection's `docs`, `queries` or `qrels`."""
-    if part in spec:
-        path = Path(spec[part]).expanduser()
+    if part in spec or "qa_file" in spec:
+        path = Path(spec.get(part) or spec["qa_file"]).expanduser()
         if not path.exists():
             raise InputError(f"the {part} file {path} does not exist")
         return path

@@ -25,6 +25,10 @@ def open_source(spec: Mapping[str, Any]) -> Source:
         from pdqpp.collections.demo import ScipyReference
 
         return ScipyReference(**spec["scipy_api"])
-    from pdqpp.collections.files import Files
+    from pdqpp.collections.files import Files, locate
 
+    if "qa_file" in spec:
+        from pdqpp.collections.pooled import PooledQuestions
+
+        return PooledQuestions(locate(spec, "docs"), spec.get("qa_sample"))
     return Files(spec)

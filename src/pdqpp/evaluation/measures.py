@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pdqpp.evaluation.tau_ap import tau_ap
+
 Measure = Callable[[np.ndarray, np.ndarray], np.ndarray]
 _MOST_PAIRED = 1500  # queries up to which comparing all pairs beats SciPy's n log n, row by row
 
@@ -60,6 +62,7 @@ def one_minus_smare(predictions: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 
 MEASURES: dict[str, Measure] = {"kendall": kendall, "pearson": pearson, "1-smare": one_minus_smare}
+_ALL_MEASURES = MEASURES | {"tau-ap": tau_ap}  # reported only on request
 
 
 def quality(measure: str, predictions: np.ndarray, truth: np.ndarray) -> np.ndarray:
@@ -77,5 +80,5 @@ def quality(measure: str, predictions: np.ndarray, truth: np.ndarray) -> np.ndar
         x, y = np.ascontiguousarray(predictions[rows][:, queries]), truth[queries]
         varies = (x != x[:, :1]).any(axis=1)
         if varies.any() and (y != y[0]).any():
-            values[np.array(rows)[varies]] = MEASURES[measure](x[varies], y)
+            values[np.array(rows)[varies]] = _ALL_MEASURES[measure](x[varies], y)
     return values

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pdqpp import limits
 from pdqpp.errors import InputError
-from pdqpp.formats import trec
+from pdqpp.formats import clef, trec
 from pdqpp.formats.columns import heading
 from pdqpp.formats.lines import plain_suffix, read_json_lines, read_lines
 
@@ -39,6 +39,8 @@ def read_texts(path: Path, encoding: str = "utf-8-sig") -> Iterator[Text]:
         yield from _json_texts(path)
     elif opening.startswith("<") or plain_suffix(path) == ".trec":
         yield from (Text(*fields) for fields in trec.read_marked_up(path, encoding))
+    elif clef.opens_topic(opening):
+        yield from (Text(*fields) for fields in clef.read_topics(path, encoding))
     else:
         yield from _delimited_texts(path, encoding)
 

@@ -27,9 +27,9 @@ def documents(
     corpus: Path, shard: int, model: Path, settings: Settings, hardware: Settings, out: Path
 ) -> None:
     source = Corpus(corpus)
-    table = source.shard_table(shard)
+    table, separator = source.shard_table(shard), EncoderSettings(**settings).title_separator
     _encode(
-        lambda start, stop: whole_texts(table[start:stop]).to_pylist(),
+        lambda start, stop: whole_texts(table[start:stop], separator).to_pylist(),
         len(table),
         f"encoding {source.folder.name[:-13]}, shard {shard + 1} of {source.shards}",
         {"corpus": source.folder.name, "shard": shard, "settings": settings},

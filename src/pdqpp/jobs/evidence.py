@@ -12,6 +12,7 @@ from pdqpp.predictors.opinions import bm25_scores
 from pdqpp.predictors.scoring import RunEvidence
 from pdqpp.retrieval.pool import Pool
 from pdqpp.retrieval.probes import Found
+from pdqpp.storage import read_json
 
 
 def open_evidence(pool: Pool, files: Mapping[str, str], needs: Set[str]) -> RunEvidence:
@@ -20,6 +21,8 @@ def open_evidence(pool: Pool, files: Mapping[str, str], needs: Set[str]) -> RunE
     evidence: dict[str, Callable[[str], Any]] = {"scores": pool.scores_of}
     if "text" in needs:
         evidence["text"] = Topics.load(paths["topics"]).queries.__getitem__
+    if "scope" in paths:
+        evidence["scope"] = read_json(paths["scope"]).__getitem__
     if "search" in paths:
         found = Found.load(paths["search"], perturbed="perturbed" in needs)
         evidence["query"] = lambda q: found.queries[found.place_of[q]].astype(np.float64)

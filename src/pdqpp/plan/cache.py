@@ -5,7 +5,7 @@ So a changed model, setting or corpus is a new path that must be made, and nothi
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -58,13 +58,15 @@ class Cache:
             path = locate(spec, "doc_ids" if "doc_ids" in spec else "docs")
             label = path.resolve().parent.name if "path" in spec else path.name
             content = digest(self.content(path), plain_suffix(path), spec.get("encoding"))
+            if "qa_file" in spec:
+                content = digest(content, spec.get("qa_sample"))
             size = sum(
                 f.stat().st_size * (3 if f.suffix == ".gz" else 1) for f in files_under(path)
             )
             documents = size // (8 if "doc_ids" in spec else _DOCUMENT_BYTES)
         shards = spec.get("shards") or max(1, math.ceil(documents / _SHARD_DOCUMENTS))
         identity = digest(content, shards, READING_VERSION)
-        return self._add(
+        return self.add(
             "corpora/{}/corpus.json", label, identity, dict(spec), {}, shards, documents
         )
 
@@ -77,9 +79,10 @@ class Cache:
             files = [locate(spec, p) for p in ("qrels", "queries") if p == "qrels" or has(spec, p)]
             label, content = Path(spec.get("path", files[-1])).name, list(map(self.content, files))
         choices = [spec.get(key) for key in ("query_field", "grades", "sample", "encoding")]
+        choices += [spec.get("qa_sample")] * ("qa_file" in spec)
         identity = digest(content, choices, [other.identity for other in without], READING_VERSION)
         inputs = {"without": [other.path for other in without]}
-        return self._add("topics/{}.json", label, identity, dict(spec), inputs)
+        return self.add("topics/{}.json", label, identity, dict(spec), inputs)
 
     def model(self, name: str, revision: str | None = None) -> Artefact:
         folder = local_folder(name)
@@ -91,13 +94,16 @@ class Cache:
 
     def index(self, corpus: Artefact, retriever: Spec) -> Artefact:
         model = self.model(retriever["model"], retriever.get("revision"))
-        settings = asdict(EncoderSettings.of(retriever, "document"))
-        return self._add(
+        settings = EncoderSettings.of(retriever, "document").described()
+        kind, inputs = "encoded", {"corpus": corpus.path, "model": model.path}
+        if base := self.base_of(corpus):
+            kind, inputs["base"] = "extended", self.index(base, retriever).path
+        return self.add(
             "vectors/{}/index.json",
-            f"encoded-{slug(model.key[:-13])[-24:]}-{corpus.key[:-13][-16:]}",
+            f"{kind}-{slug(model.key[:-13])[-24:]}-{corpus.key[:-13][-16:]}",
             digest(corpus.key, model.identity, settings),
             settings,
-            {"corpus": corpus.path, "model": model.path},
+            inputs,
             corpus.shards,
             corpus.documents,
         )
@@ -106,7 +112,7 @@ class Cache:
         """Given vectors have their own corpus, which holds their ids and no text."""
         vectors, ids = _given(retriever, "doc")
         corpus = self.corpus({"doc_ids": str(ids), "shards": shards})
-        return self._add(
+        return self.add(
             "vectors/{}/index.json",
             f"given-{vectors.name}",
             digest(corpus.key, self.content(vectors)),
@@ -121,15 +127,15 @@ class Cache:
             vectors, ids = _given(retriever, "query")
             identity = digest(texts.identity, self.content(vectors), self.content(ids))
             inputs = {"topics": texts.path, "vectors": str(vectors), "ids": str(ids)}
-            return self._add("queries/{}.npy", f"given-{vectors.name}", identity, {}, inputs)
+            return self.add("queries/{}.npy", f"given-{vectors.name}", identity, {}, inputs)
         if "query_model" in retriever:
             model = self.model(retriever["query_model"], retriever.get("query_revision"))
         else:
             model = self.model(retriever["model"], retriever.get("revision"))
-        settings = asdict(EncoderSettings.of(retriever, "query"))
+        settings = EncoderSettings.of(retriever, "query").described()
         identity = digest(texts.identity, model.identity, settings)
         inputs = {"texts": texts.path, "model": model.path}
-        return self._add("queries/{}.npy", f"encoded-{model.key[:-13]}", identity, settings, inputs)
+        return self.add("queries/{}.npy", f"encoded-{model.key[:-13]}", identity, settings, inputs)
 
     def variants(
         self, topics: Artefact, source: Artefact | Path, count: int, seed: int
@@ -138,18 +144,18 @@ class Cache:
         if isinstance(source, Path):
             identity = digest(topics.identity, self.content(source), READING_VERSION)
             inputs = {"topics": topics.path, "file": str(source)}
-            return self._add("variants/{}.json", f"given-{source.name}", identity, {}, inputs)
+            return self.add("variants/{}.json", f"given-{source.name}", identity, {}, inputs)
         settings = {"count": count, "seed": seed}
         identity = digest(topics.identity, source.identity, settings, READING_VERSION)
         inputs = {"topics": topics.path, "corpus": source.path}
         label = f"made-{topics.key[:-13]}"
-        return self._add("variants/{}.json", label, identity, settings, inputs, 1, source.documents)
+        return self.add("variants/{}.json", label, identity, settings, inputs, 1, source.documents)
 
     def search(self, index: Artefact, parts: Mapping[str, Artefact], settings: Spec) -> Artefact:
         inputs = {name: part.path for name, part in parts.items()}
         inputs |= {"index": index.path, "corpus": index.inputs["corpus"]}
         identity = digest(index.identity, [part.identity for part in parts.values()], settings)
-        return self._add(
+        return self.add(
             "searches/{}/hits.npz",
             index.key[:-13].partition("-")[2],
             identity,
@@ -158,6 +164,13 @@ class Cache:
             index.shards,
             index.documents,
         )
+
+    def keep(self, artefact: Artefact) -> Artefact:
+        return self._planned.setdefault(artefact.key, artefact)
+
+    def base_of(self, corpus: Artefact) -> Artefact | None:
+        """The corpus to which `corpus` adds documents."""
+        return self[Path(corpus.inputs["base"]).parent.name] if "base" in corpus.inputs else None
 
     def models(self) -> list[Artefact]:
         return [one for one in self._planned.values() if Path(one.path).parent.name == "models"]
@@ -168,11 +181,10 @@ class Cache:
     def _demo(self, spec: Spec) -> str:
         return digest(spec["scipy_api"], version("scipy"))
 
-    def _add(self, pattern: str, label: str, identity: str, *details: Any) -> Artefact:
+    def add(self, pattern: str, label: str, identity: str, *details: Any) -> Artefact:
         kind, _, rest = label.partition("-")
         key = f"{slug(kind)}{f'-{slug(rest)}' if rest else ''}-{identity}"
-        artefact = Artefact(key, str(self.folder / pattern.format(key)), identity, *details)
-        return self._planned.setdefault(key, artefact)
+        return self.keep(Artefact(key, str(self.folder / pattern.format(key)), identity, *details))
 
 
 def _given(retriever: Spec, side: str) -> tuple[Path, Path]:

@@ -16,7 +16,7 @@ Config = dict[str, Any]
 
 # The keys that say where an entry comes from.
 _SOURCES = {
-    "collections": ("ir_datasets", "scipy_api", "path", "docs"),
+    "collections": ("ir_datasets", "scipy_api", "path", "docs", "qa_file"),
     "retrievers": ("model", "run", "doc_vectors"),
 }
 
@@ -50,7 +50,8 @@ def _preset(presets: Config, name: str, entry: Config, sources: tuple[str, ...])
             return preset
     if list(given) == ["doc_vectors"] and "query_vectors" not in entry:
         return named  # its model still encodes the queries
-    return {key: named[key] for key in ("relevant_from",) if key in named}
+    kept = ("scoring", "title_separator") if "model" in given else ("relevant_from",)
+    return {key: named[key] for key in kept if key in named}
 
 
 def _merged(base: Any, overlay: Any) -> Any:

@@ -10,7 +10,7 @@ from pdqpp.errors import InputError, within
 from pdqpp.evaluation.effectiveness import parse_metric
 from pdqpp.formats.release import Release, released_name
 from pdqpp.plan.cache import Artefact, Cache
-from pdqpp.plan.cells import Cell, entry, plan_cell, plan_collection
+from pdqpp.plan.cells import Cell, Collection, entry, plan_cell, plan_collection
 from pdqpp.plan.config import complete_config
 from pdqpp.plan.decisions import plan_decisions
 from pdqpp.plan.predictors import Selected, canonical_names, select_predictors
@@ -39,6 +39,8 @@ class Study:
             self.metric = str(parse_metric(config["evaluation"]["metric"]))
         self.release = Release.of(config) if "release" in config else None
         self.cells: dict[tuple[str, str], Cell] = {}
+        # The predictors of each collection that a companion study derives from a configured one.
+        self.derived: dict[str, dict[str, Selected]] = {}
         for name in self.collections:
             self._plan(name, self.predictors)
         for cell in list(self.cells.values()):
@@ -52,8 +54,12 @@ class Study:
     def cell(self, wildcards: Any) -> Cell:
         return self.cells[wildcards.collection, wildcards.retriever]
 
+    def collection(self, wildcards: Any) -> Collection:
+        return next(c.collection for (n, _), c in self.cells.items() if n == wildcards.collection)
+
     def selected(self, wildcards: Any) -> Selected:
-        return next(one for one in self.predictors.values() if one.key == wildcards.predictor)
+        predictors = self.derived.get(wildcards.collection, self.predictors)
+        return next(one for one in predictors.values() if one.key == wildcards.predictor)
 
     def names(self, cell: Cell) -> dict[str, str]:
         return {"collection": cell.collection.name, "retriever": cell.retriever}
@@ -75,8 +81,8 @@ class Study:
         return files
 
     def reads_corpus(self, cell: Cell) -> bool:
-        encodes = cell.index is not None and "model" in cell.index.inputs
-        return encodes or bool(cell.needs & {"terms", "bm25", "reranked", "doc_texts"})
+        encodes = cell.index is not None and "vectors" not in cell.index.inputs
+        return encodes or bool(cell.needs & {"terms", "scope", "bm25", "reranked", "doc_texts"})
 
     def hardware(self) -> dict[str, Any]:
         device = None if self.config["device"] == "auto" else self.config["device"]
@@ -124,7 +130,8 @@ class Study:
         return settings | {"grid": one.scored_grid(cell.retriever), "seed": self.config["seed"]}
 
     def prediction_files(self, cell: Cell) -> list[str]:
-        keys = [self.predictors[name].key for name in cell.predictors]
+        predictors = self.derived.get(cell.collection.name, self.predictors)
+        keys = [predictors[name].key for name in cell.predictors]
         return [self.file(cell, f"predictions/{key}.npz") for key in keys]
 
     def training_files(self, cell: Cell) -> dict[str, str]:
@@ -203,7 +210,7 @@ class Study:
 
     def used_config(self) -> dict[str, Any]:
         """The config without the definitions that this study does not use, or its hardware."""
-        collections = dict.fromkeys(name for name, _ in self.cells)
+        collections = dict.fromkeys(name for name, _ in self.cells if name not in self.derived)
         unused = ("device", "batch_tokens")
         return {key: value for key, value in self.config.items() if key not in unused} | {
             "collections": {name: self.config["collections"][name] for name in collections},
@@ -216,6 +223,8 @@ class Study:
             files["reranked"] = self.file(cell, "reranked.npz")
         if needs & {"terms", "bm25"}:
             files["terms"] = self.file(cell, "terms.npz")
+        if "scope" in needs:
+            files["scope"] = f"{self.work}/{cell.collection.name}/scope.json"
         if "docs" in needs:
             files["docs"] = self.file(cell, "docs.npy")
         if "doc_texts" in needs and cell.collection.corpus:

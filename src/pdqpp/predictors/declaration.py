@@ -24,6 +24,7 @@ NEEDS = {
     "terms": "the terms of the query and its results, with corpus statistics",
     "bm25": "the BM25 score of each result",
     "reranked": "a cross-encoder's logits for a shortlist of the results",
+    "scope": "the share of the corpus's documents that have any of the query's terms",
     "perturbed": "searches with noise added to the query's vector",
     "variants": "searches with other wordings of the query",
     "bi_encoder": "a trained BERTQPP bi-encoder",

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from pdqpp.predictors.declaration import declare, depth
-from pdqpp.predictors.relevance_model import RelevanceModel, Terms, relevance_models
+from pdqpp.predictors.relevance_model import RelevanceModel, relevance_models
 from pdqpp.predictors.scores import lexical_wig, nqc, smv, wig
+from pdqpp.text.terms import Terms
 
 _UEF = "Shtok et al. 2010"
 _Rescoring = Callable[[RelevanceModel, np.ndarray, Terms], np.ndarray]

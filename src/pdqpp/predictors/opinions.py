@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pdqpp.errors import InputError
-from pdqpp.predictors.relevance_model import Terms
+from pdqpp.text.terms import Terms
 
 Pair = tuple[str, str]
 TOP = 10  # results that the user sees

@@ -1,24 +1,13 @@
 """Language models of a query's results, which the lexical predictors share."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from pdqpp.text.terms import Terms
+
 _MODEL_TERMS = 100
 _COMMON = 0.1  # terms in a larger share of the corpus say nothing about a topic
-
-
-@dataclass(frozen=True)
-class Terms:
-    """One query's terms. Columns and term numbers refer to one alphabetical vocabulary."""
-
-    query: np.ndarray  # the number of each query term that the corpus has, with repeats
-    counts: Any  # results × terms, a SciPy CSR array
-    df: np.ndarray  # per term: documents of the corpus that have it
-    cf: np.ndarray  # per term: occurrences in the corpus
-    documents: int
-    tokens: int
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ import numpy as np
 
 from pdqpp.predictors import prefixes
 from pdqpp.predictors.declaration import Parameter, declare, depth
-from pdqpp.predictors.relevance_model import Terms, query_term_gains
+from pdqpp.predictors.relevance_model import query_term_gains
+from pdqpp.text.terms import Terms
 from pdqpp.text.words import content_words
 
 TENTHS = tuple(step / 10 for step in range(1, 10))

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import yaml
@@ -18,7 +19,12 @@ from pdqpp.storage import read_json
 _WORST = 15  # queries
 
 
-def report_page(results: Results, pictures: Sequence[Path]) -> str:
+def report_page(
+    results: Results, pictures: Sequence[Path], sections: Sequence[dict[str, Any]] = ()
+) -> str:
+    """`sections` are those of the companion studies."""
+    own = [path.stem for path in pictures]
+    pictures = [*pictures, *(Path(file) for section in sections for file in section["pictures"])]
     tables = all_tables(results)
     provenance = read_json(results.data / "provenance.json")
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
@@ -29,6 +35,8 @@ def report_page(results: Results, pictures: Sequence[Path]) -> str:
         gaps=results.gaps,
         tables=tables,
         pictures={path.stem: base64.b64encode(path.read_bytes()).decode() for path in pictures},
+        figures=own,
+        sections=sections,
         worst=_worst_queries(results),
         counts=_counts(results),
         provenance=provenance,

@@ -8,8 +8,8 @@ import pandas as pd
 from pdqpp.formats.tidy import read_frame
 from pdqpp.storage import read_json
 
-MEASURE_LABELS = {"kendall": "τ", "pearson": "ρ", "1-smare": "1−sMARE"}
-MEASURE_NAMES = {"kendall": "Kendall's τ", "pearson": "Pearson's ρ", "1-smare": "1−sMARE"}
+MEASURE_LABELS = {"kendall": "τ", "pearson": "ρ", "1-smare": "1−sMARE", "tau-ap": "τ-AP"}
+MEASURE_NAMES = MEASURE_LABELS | {"kendall": "Kendall's τ", "pearson": "Pearson's ρ"}
 
 
 class Results:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import transformers
 from sentence_transformers import SentenceTransformer
 
 from pdqpp.errors import InputError, first_line
+from pdqpp.retrieval.models import is_late_interaction
 from pdqpp.retrieval.settings import EncoderSettings
 from pdqpp.retrieval.speedups import multiply_with_onednn, skip_unpooled_tokens
 
@@ -30,7 +32,9 @@ class Encoder:
         device: str | None = None,
     ) -> None:
         self.settings = settings
-        self.model = _load(folder, settings, device)
+        if is_late_interaction(Path(folder)):
+            raise InputError(f"the model in {folder} is a ColBERT: give it `scoring: maxsim`")
+        self.model = load_model(folder, settings, device)
         self.on_cpu = self.model.device.type == "cpu"
         self.batch_tokens = batch_tokens or _BATCH_TOKENS["cpu" if self.on_cpu else "gpu"]
         self.workers = (threads or os.cpu_count() or 1) if self.on_cpu else 1
@@ -126,11 +130,13 @@ def _select(features: Features, rows: np.ndarray) -> Features:
     }
 
 
-def _load(folder: str, settings: EncoderSettings, device: str | None) -> SentenceTransformer:
+def load_model(
+    folder: str, settings: EncoderSettings, device: str | None, kind: Any = SentenceTransformer
+) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        model = SentenceTransformer(
+        model = kind(
             folder,
             device=device,
             local_files_only=True,

@@ -26,6 +26,11 @@ def best(hits: np.ndarray, depth: int) -> np.ndarray:
     return np.sort(hits, axis=1)[:, : -depth - 1 : -1]
 
 
+def without(hits: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """Each row with a gap in place of one document."""
+    return np.where(numbers_of(hits) == numbers[:, None], NO_HIT, hits)
+
+
 def _monotone(bits: np.ndarray) -> np.ndarray:
     """Negative floats order backwards as integers. This mends that, and is its own inverse."""
     return bits ^ ((bits >> 31) & 0x7FFFFFFF)

@@ -1,5 +1,6 @@
 """Finding a model's files, on disk or on the Hugging Face hub."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +30,13 @@ def local_folder(name: str) -> Path | None:
     if name.startswith((".", "/", "~")) or name.count("/") > 1:
         raise InputError(f"the model folder {name} does not exist")
     return None
+
+
+def is_late_interaction(folder: Path) -> bool:
+    """Whether it holds a ColBERT, as its authors, PyLate or sentence-transformers save it."""
+    files = (folder / name for name in ("config.json", "config_sentence_transformers.json"))
+    marker = rb'"HF_ColBERT"|"model_type":\s*"(ColBERT|MultiVectorEncoder)"'
+    return any(file.is_file() and re.search(marker, file.read_bytes()) for file in files)
 
 
 def fetch_model(name: str, revision: str | None = None) -> ModelFiles:

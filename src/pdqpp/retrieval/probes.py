@@ -102,6 +102,14 @@ class Found:
             perturbed,
         )
 
+    @classmethod
+    def without_vectors(cls, query_ids: list[str], owners: list[int], top: np.ndarray) -> Self:
+        """From the rankings of the queries, followed by those of their variants."""
+        (own, variants), none = np.split(top, [len(query_ids)]), np.empty(0)
+        return cls(
+            np.array(query_ids), none, none, own, np.array(owners, int), variants, none, none
+        )
+
     @cached_property
     def place_of(self) -> dict[str, int]:
         return {query_id: at for at, query_id in enumerate(self.query_ids.tolist())}

@@ -1,7 +1,7 @@
 """Everything that decides the vector of a text."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 # Raise this when a code change moves vectors; a golden-vector test says when.
@@ -19,12 +19,17 @@ class EncoderSettings:
     normalize: bool = False
     trust_remote_code: bool = False
     version: int = ENCODING_VERSION
+    title_separator: str = " "  # between a document's title and its text
+
+    def described(self) -> dict[str, Any]:
+        """For cache keys and sidecars, which name the separator only if it is not a space."""
+        return {k: v for k, v in asdict(self).items() if (k, v) != ("title_separator", " ")}
 
     @classmethod
     def of(cls, retriever: Mapping[str, Any], task: str) -> Self:
         """From one entry of the config's `retrievers`."""
         side = "query" if task == "query" else "doc"
-        shared = ("precision", "normalize", "trust_remote_code")
+        shared = ("precision", "normalize", "trust_remote_code", "title_separator")
         return cls(
             task,
             retriever.get(f"{side}_prefix"),

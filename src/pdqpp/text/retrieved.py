@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from pdqpp.predictors.relevance_model import Terms
 from pdqpp.storage import write_arrays
 from pdqpp.text.counts import TermStatistics, count_terms
+from pdqpp.text.terms import Terms
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The companion studies' parts of the report."""

@@ -1,0 +1,1 @@
+"""The companion studies: what they derive from a collection, and what they measure."""
