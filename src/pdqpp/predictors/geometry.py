@@ -32,7 +32,8 @@ def dcwig(scores: np.ndarray, query: np.ndarray, centroid: np.ndarray, k: np.nda
 @declare("RV", _GEOMETRIC, k=depth(5, (2, 3, *DEPTHS)))
 def rv(query: np.ndarray, docs: np.ndarray, k: np.ndarray) -> np.ndarray:
     """Minus the log volume of the smallest box around the query and the top k vectors."""
-    return -_log_volumes(query, docs[: k.max()])[k - 1]
+    depths, places = np.unique(k, return_inverse=True)
+    return -_log_volumes(query, docs, depths)[places]
 
 
 @rv.released
@@ -44,13 +45,16 @@ def reciprocal_rv(query: np.ndarray, docs: np.ndarray, k: np.ndarray) -> np.ndar
 @declare("DM", _GEOMETRIC, k=depth(5, (2, 3, *DEPTHS)))
 def dm(query: np.ndarray, docs: np.ndarray, k: np.ndarray) -> np.ndarray:
     """Sum of RV over the depths j = 1 to k, each divided by ln(1 + j)."""
-    volumes = _log_volumes(query, docs[: k.max()])
-    return np.cumsum(-volumes / np.log1p(np.arange(1, len(volumes) + 1)))[k - 1]
+    depths = np.arange(1, k.max() + 1)
+    return np.cumsum(-_log_volumes(query, docs, depths) / np.log1p(depths))[k - 1]
 
 
-def _log_volumes(query: np.ndarray, docs: np.ndarray) -> np.ndarray:
-    """Of the box around the query and the top j vectors, for every j."""
-    offsets = docs - query
-    above = np.maximum(np.maximum.accumulate(offsets), 0)
-    below = np.minimum(np.minimum.accumulate(offsets), 0)
-    return np.log(np.maximum(above - below, _THINNEST)).sum(axis=1)
+def _log_volumes(query: np.ndarray, docs: np.ndarray, depths: np.ndarray) -> np.ndarray:
+    """Of the box around the query and the top vectors, for each of the rising depths."""
+    high, low, done = query.copy(), query.copy(), 0
+    sides = np.empty((len(depths), len(query)))
+    for side, end in zip(sides, depths.tolist(), strict=True):
+        np.maximum(high, docs[done:end].max(axis=0), out=high)
+        np.minimum(low, docs[done:end].min(axis=0), out=low)
+        side[:], done = high - low, end
+    return np.log(np.maximum(sides, _THINNEST, out=sides), out=sides).sum(axis=1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Self, TypeAlias
@@ -21,12 +21,17 @@ Texts: TypeAlias = Sequence[str] | pa.Array | pa.ChunkedArray
 _BLOCK = 50_000  # texts counted at once
 
 
+@lru_cache(maxsize=300_000)  # the common pieces come again in every block
+def _words_of(piece: str) -> tuple[str, ...]:
+    return tuple(content_words(piece))
+
+
 def count_terms(texts: Texts) -> tuple[list[str], sparse.csr_array]:
     """An alphabetical vocabulary, and a texts × terms array of counts."""
     # Arrow cuts at spaces; Python then analyses each distinct piece once, not each occurrence.
-    pieces = pc.utf8_split_whitespace(_as_array(texts))
+    pieces = pc.ascii_split_whitespace(_as_array(texts))
     occurrences = pieces.values.dictionary_encode()
-    analysed = [content_words(piece) for piece in occurrences.dictionary.to_pylist()]
+    analysed = list(map(_words_of, occurrences.dictionary.to_pylist()))
     found = pa.array(chain.from_iterable(analysed), pa.large_string()).dictionary_encode()
     stems = Stemmer.Stemmer("english", 0).stemWords(found.dictionary.to_pylist())
     vocabulary = sorted(set(stems))
