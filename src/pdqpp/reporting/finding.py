@@ -27,6 +27,10 @@ def finding(results: Results) -> list[str]:
             f"the other {len(others)}."
         )
         sureness = [f"{test} do not separate it from {', '.join(peers)}."]
+    if unranked := [n for n in results.outline["tables"]["main"] if n not in (leader, *others)]:
+        names = ", ".join(map(results.label, unranked))
+        sureness.append(f"Not ranked, as some run lacks them: {names}. The tables have them.")
+        headline = f"Of the predictors that every run has, {headline}" if others else headline
     return [headline, *sureness, *_sizes(results, leader)]
 
 
