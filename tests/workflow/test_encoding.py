@@ -68,6 +68,9 @@ def test_touching_files_or_reinstalling_never_encodes_but_editing_rescores(study
         path.touch()
     study.environment = {"PYTHONPATH": str(tmp_path / "install" / "src")}
     assert study.planned("results/demo/data/quality.csv") == {}
+    with (tmp_path / "install/src/pdqpp/retrieval/encoder.py").open("a") as source:
+        source.write("# a comment\n")
+    assert study.planned("results/demo/data/quality.csv") == {}
     with (tmp_path / "install/src/pdqpp/predictors/prefixes.py").open("a") as source:
         source.write("EDITED = True\n")
     planned = study.planned("results/demo/data/quality.csv")

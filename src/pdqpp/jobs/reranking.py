@@ -21,5 +21,5 @@ def rerank(files: dict[str, str], max_length: int, hardware: dict[str, Any], out
         for q in pool.query_ids
     ]
     folder = ModelFiles(**read_json(Path(files["model"]))).present()
-    logits = Reranker(folder, max_length, hardware["device"]).of_each(asked)
+    logits = Reranker(folder, max_length, **hardware).of_each(asked)
     write_arrays(out, logits=np.concatenate(logits), ends=np.cumsum(list(map(len, logits))))

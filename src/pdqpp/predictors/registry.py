@@ -7,7 +7,6 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from pdqpp import predictors
 from pdqpp.errors import InputError, first_line, unknown
 from pdqpp.predictors.declaration import Predictor, predictor
 
@@ -15,7 +14,7 @@ from pdqpp.predictors.declaration import Predictor, predictor
 @cache
 def built_in() -> dict[str, Predictor]:
     """By lower-case name."""
-    modules = pkgutil.iter_modules(predictors.__path__, f"{predictors.__name__}.")
+    modules = pkgutil.iter_modules([str(Path(__file__).parent)], f"{__package__}.")
     return {
         value.name.lower(): value
         for module in modules

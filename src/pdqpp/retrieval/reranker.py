@@ -6,15 +6,14 @@ import numpy as np
 import torch
 import transformers
 from sentence_transformers import CrossEncoder
+from tqdm import tqdm
 
 from pdqpp.errors import InputError, first_line
+from pdqpp.retrieval.batching import Batcher, Features
 from pdqpp.retrieval.models import fetch_model
-from pdqpp.retrieval.speedups import multiply_with_onednn
-
-_BATCH = {"cpu": 4, "gpu": 128}  # pairs; on a CPU, what stays in one core's cache
 
 
-class Reranker:
+class Reranker(Batcher):
     """`model` is a name on the hub, or a folder."""
 
     def __init__(
@@ -22,6 +21,8 @@ class Reranker:
         model: str = "cross-encoder/ms-marco-MiniLM-L6-v2",
         max_length: int = 256,
         device: str | None = None,
+        threads: int | None = None,
+        batch_tokens: int | None = None,
     ) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
@@ -40,21 +41,21 @@ class Reranker:
         read = (getattr(w, "_is_hf_initialized", False) for w in self.model.parameters())
         if not all(read) or self.model.num_labels != 1:
             raise InputError(f"{model} is not a cross-encoder that was trained to give one score")
-        self.on_cpu = self.model.device.type == "cpu"
-        if self.on_cpu:
-            multiply_with_onednn(self.model)
+        super().__init__(self.model, ("a", "b"), threads, batch_tokens)
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """The logit of each pair. sentence-transformers batches pairs of like length."""
-        logits = self.model.predict(
-            list(pairs),
-            batch_size=_BATCH["cpu" if self.on_cpu else "gpu"],
-            activation_fn=torch.nn.Identity(),
-            show_progress_bar=False,
-        )
-        return np.asarray(logits, np.float64)
+        """The logit of each pair."""
+        return self.encode(pairs)[:, 0].astype(np.float64)
 
     def of_each(self, asked: Sequence[Sequence[tuple[str, str]]]) -> list[np.ndarray]:
         """For many queries in one pass, which finds more pairs of like length."""
-        logits = self([pair for pairs in asked for pair in pairs])
-        return np.split(logits, np.cumsum([len(pairs) for pairs in asked])[:-1])
+        pairs = [pair for some in asked for pair in some]
+        with tqdm(total=len(pairs), desc="reranking", unit="pair", mininterval=2, delay=2) as bar:
+            logits = self.encode(pairs, bar.update)[:, 0].astype(np.float64)
+        return np.split(logits, np.cumsum(list(map(len, asked)))[:-1])
+
+    def _tokenise(self, texts: list[tuple[str, str]]) -> Features:
+        return self.model.preprocess(texts)
+
+    def _forward(self, features: Features) -> torch.Tensor:
+        return self.model(features)["scores"].reshape(-1, 1)
