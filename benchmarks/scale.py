@@ -31,6 +31,7 @@ with tempfile.TemporaryDirectory() as name:
             "retrievers": ["random"],
             "predictors": PREDICTORS.split(),
         },
+        "predictors": {"DenseQPP": {"grid": {"sigma": [0.05]}}},
         "collections": {"big": {"qrels": "qrels"}},
         "retrievers": {"random": vectors | {"doc_ids": "doc.txt", "query_ids": "query.txt"}},
     }
