@@ -31,7 +31,9 @@ def rank_predictors(losses: np.ndarray) -> Ranked:
     p_values = np.ones((count, count))
     if pairs:
         raw = [np.median(wilcoxon(losses[..., a] - losses[..., b])) for a, b in pairs]
-        for (a, b), corrected in zip(pairs, multipletests(raw, method="holm")[1], strict=True):
+        # One pair needs no correction, and statsmodels runs a full garbage collection per call.
+        holm = multipletests(raw, method="holm")[1] if len(raw) > 1 else raw
+        for (a, b), corrected in zip(pairs, holm, strict=True):
             p_values[a, b] = p_values[b, a] = corrected
     friedman = np.nan
     if count > 2 and np.ptp(losses, axis=2).any(axis=1).all():
