@@ -15,6 +15,7 @@ from pdqpp.evaluation.measures import quality
 from pdqpp.evaluation.tuning import Protocol, split
 from pdqpp.formats.predictions import Predictions
 from pdqpp.formats.tidy import write_csv
+from pdqpp.jobs.truth import read_truth
 from pdqpp.storage import read_json
 from pdqpp.text.words import words
 
@@ -35,7 +36,7 @@ class _Cell:
         texts = Topics.load(Path(cell["topics"])).queries
         return cls(
             {key: cell[key] for key in ("collection", "retriever")},
-            next(iter(read_json(Path(cell["effectiveness"])).values())),
+            read_truth(cell["effectiveness"]),
             {n: Predictions.load(Path(files[n])).select(among[n]) for n in wanted if n in among},
             {q: tuple(words(text)) or (q,) for q, text in texts.items()},
         )

@@ -61,8 +61,7 @@ def pool_variations(search: Path, corpus: Path, settings: Settings, out: Path) -
     query_ids, top = found.query_ids.tolist(), found.rankings
     if settings["drop_self_hits"]:
         own = documents.numbers_of([topic_and_number(name)[0] for name in query_ids])
-        top[hits.numbers_of(top) == own[:, None]] = hits.NO_HIT
-        top = hits.best(top, settings["depth"])
+        top = hits.best(hits.without(top, own), settings["depth"])
     real = top != hits.NO_HIT
     numbers = hits.numbers_of(top[real])
     pooled = np.bincount(numbers, minlength=documents.size) > 0

@@ -7,8 +7,8 @@ import numpy as np
 
 from pdqpp.formats.tidy import write_csv
 from pdqpp.jobs.evidence import open_evidence
+from pdqpp.jobs.truth import read_truth
 from pdqpp.retrieval.pool import Pool
-from pdqpp.storage import read_json
 
 _SHOWN = 20  # results
 
@@ -17,7 +17,7 @@ def project(files: dict[str, str], cell: dict[str, str], out: Path) -> None:
     """Onto the plane of the query and the pivot, which keeps every product with either exactly."""
     pool = Pool.load(Path(files["pool"]))
     evidence = open_evidence(pool, files, {"query", "docs", "text"})
-    truth = next(iter(read_json(Path(files["effectiveness"])).values()))
+    truth = read_truth(files["effectiveness"])
     answered = [query_id for query_id in truth if len(pool.rows_of(query_id))]
     rows: list[dict[str, Any]] = []
     for role, choose in (("easy", max), ("hard", min)):

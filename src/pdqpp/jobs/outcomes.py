@@ -6,11 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from pdqpp.formats.predictions import Predictions
-from pdqpp.storage import read_json
-
-
-def read_truth(effectiveness: str) -> dict[str, float]:
-    return next(iter(read_json(Path(effectiveness)).values()))
 
 
 def read_predicted(file: str, truth: Mapping[str, float]) -> tuple[str, np.ndarray]:

@@ -8,6 +8,7 @@ import torch
 
 from pdqpp.collections.corpus import Corpus
 from pdqpp.collections.topics import Topics
+from pdqpp.jobs.truth import read_truth
 from pdqpp.retrieval.models import ModelFiles
 from pdqpp.retrieval.pool import Pool
 from pdqpp.storage import read_json
@@ -17,7 +18,7 @@ from pdqpp.training.bertqpp import PairScorer
 def train(files: dict[str, str], kind: str, settings: dict[str, Any], out: Path) -> None:
     pool, corpus = Pool.load(Path(files["pool"])), Corpus(Path(files["corpus"]))
     queries = Topics.load(Path(files["topics"])).queries
-    truth = next(iter(read_json(Path(files["effectiveness"])).values()))
+    truth = read_truth(files["effectiveness"])
     answered = [query_id for query_id in pool.query_ids if len(pool.rows_of(query_id))]
     top = np.array([pool.rows_of(query_id)[0] for query_id in answered])
     documents = corpus.texts_of(corpus.require([pool.doc_ids[row] for row in top]))

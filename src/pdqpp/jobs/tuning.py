@@ -9,8 +9,9 @@ import numpy as np
 from pdqpp.evaluation.comparison import Trial, estimate, quality_rows, run_trial
 from pdqpp.evaluation.tuning import Protocol, defined_mean, held_out_errors
 from pdqpp.formats.predictions import Predictions
+from pdqpp.jobs.truth import read_truth
 from pdqpp.predictors.declaration import settings_of
-from pdqpp.storage import read_json, write_arrays, write_json
+from pdqpp.storage import write_arrays, write_json
 
 Row = dict[str, Any]
 _RANK_MEASURE = "1-smare"  # its settings give the per-query errors, reported or not
@@ -22,7 +23,7 @@ def tune(
     """`plan` is `Study.tuning`. Rows go to `out`, and the held-out rank errors to `errors`."""
     options, plans = plan["evaluation"], plan["predictors"]
     measures, alpha = options["measures"], options["alpha"]
-    truth = next(iter(read_json(effectiveness).values()))
+    truth = read_truth(effectiveness)
     loaded = dict(zip(plans, map(Predictions.load, predictions), strict=True))
     protocol = Protocol(options["repetitions"], options["seed"], options["undefined"])
     needed = list(dict.fromkeys([*measures, _RANK_MEASURE]))

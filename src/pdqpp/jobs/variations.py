@@ -7,7 +7,8 @@ import numpy as np
 
 from pdqpp.evaluation.tuning import Protocol
 from pdqpp.formats.tidy import write_csv
-from pdqpp.jobs.outcomes import read_predicted, read_truth
+from pdqpp.jobs.outcomes import read_predicted
+from pdqpp.jobs.truth import read_truth
 from pdqpp.storage import read_json
 from pdqpp.studies.reductions import topic_and_number
 from pdqpp.studies.selection import Wordings
