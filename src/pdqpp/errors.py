@@ -4,6 +4,7 @@ import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -18,6 +19,10 @@ def unknown(kind: str, name: object, choices: Iterable[str], where: str = "") ->
     listed = ", ".join(by_lower_case.values()) or "none"
     place = f" in {where}" if where else ""
     return InputError(f"unknown {kind} {name!r}{place}.{hint} Choose from: {listed}")
+
+
+def at_line(path: Path, line: int, cause: str) -> InputError:
+    return InputError(f"{path}, line {line}: {cause}")
 
 
 def first_line(error: BaseException) -> str:

@@ -122,6 +122,24 @@ def test_a_run_past_the_depth_limit_is_refused(tmp_path, monkeypatch):
         read_run(write(tmp_path / "run", "q a 3\nq b 2\nq c 1\n"))
 
 
+@pytest.mark.parametrize("mark", [" ", "\t ", ",", '","'])
+@pytest.mark.parametrize("size", [60, 500, 10**6])
+def test_blocks_change_neither_a_run_nor_its_line_numbers(tmp_path, monkeypatch, mark, size):
+    monkeypatch.setattr("pdqpp.formats.lines._PASSAGE", size)
+    rng, quote = np.random.default_rng(size), '"' * ('"' in mark)
+    rows = [(f"q{q}", f"dé{d}", int(rng.integers(5))) for q in range(7) for d in range(20)]
+    rows = [rows[at] for at in rng.permutation(len(rows))]
+    text = "".join(f"{quote}{mark.join(map(str, row))}{quote}\n\n" for row in rows)
+    expected = {}
+    for query, doc, score in sorted(rows, key=lambda row: row[::-1], reverse=True):
+        for values, value in zip(expected.setdefault(query, ([], [])), (doc, score), strict=True):
+            values.append(value)
+    found = listed(read_run(write(tmp_path / "run", text)))
+    assert found == expected and list(found) == list(dict.fromkeys(row[0] for row in rows))
+    with pytest.raises(InputError, match=r"line 281: document .* occurs twice"):
+        read_run(write(tmp_path / "run", text + text.partition("\n")[0]))
+
+
 def test_distances_become_scores(tmp_path):
     path = write(tmp_path / "run", "q Q0 a 1 0.1 t\nq Q0 b 2 0.7 t\n")
     assert listed(read_run(path, distances=True)) == {"q": (["a", "b"], [-0.1, -0.7])}

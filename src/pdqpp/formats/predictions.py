@@ -9,8 +9,7 @@ from typing import Self
 import numpy as np
 
 from pdqpp import limits
-from pdqpp.errors import InputError
-from pdqpp.formats.columns import read_columns
+from pdqpp.errors import InputError, at_line
 from pdqpp.storage import write_arrays
 
 _UNDEFINED = {"", "na", "n/a", "null", "none"}
@@ -50,23 +49,22 @@ class Predictions:
 
 def read_predictions(path: Path) -> Predictions:
     """Read a user's file: a query id, optionally a setting, and a prediction."""
-    table = read_columns(path, ("query prediction", "query setting prediction"))
-    query_at, value_at = table.positions["query"], table.positions["prediction"]
-    setting_at = table.positions.get("setting")
+    from pdqpp.formats.columns import read_blocks  # late, since it loads Arrow
+
     cells: dict[str, dict[str, float]] = {}
-    for line, fields in table.rows:
-        query_id, text = fields[query_at], fields[value_at]
-        row = cells.setdefault("" if setting_at is None else fields[setting_at], {})
-        if len(cells) > limits.GRID_SIZE:
-            raise table.error(line, f"more than {limits.GRID_SIZE:,} settings")
-        if query_id in row:
-            raise table.error(line, f"query {query_id!r} is predicted twice")
-        try:
-            row[query_id] = math.nan if text.lower() in _UNDEFINED else float(text)
-        except ValueError:
-            raise table.error(line, f"the prediction {text!r} is not a number") from None
-    if not cells:
-        raise InputError(f"{path} has no rows")
+    for block in read_blocks(path, ("query prediction", "query setting prediction")):
+        lines, texts = block.lines.tolist(), map(block.texts, ("query", "prediction"))
+        settings = block.texts("setting") if "setting" in block.columns else [""] * len(lines)
+        for line, setting, query_id, text in zip(lines, settings, *texts, strict=True):
+            row = cells.setdefault(setting, {})
+            if len(cells) > limits.GRID_SIZE:
+                raise at_line(path, line, f"more than {limits.GRID_SIZE:,} settings")
+            if query_id in row:
+                raise at_line(path, line, f"query {query_id!r} is predicted twice")
+            try:
+                row[query_id] = math.nan if text.lower() in _UNDEFINED else float(text)
+            except ValueError:
+                raise at_line(path, line, f"the prediction {text!r} is not a number") from None
     if len(cells) > 1 and sum(map(len, cells.values())) < 3 * len(cells):
         raise InputError(
             f"{path}: settings have too few queries each. The columns are query, setting, "

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from pdqpp.errors import InputError
-from pdqpp.formats.columns import read_columns
+from pdqpp.errors import at_line
 
 Qrels = dict[str, dict[str, int]]  # query id → document id → grade
 _LARGEST_GRADE = 10_000  # trec_eval allocates memory in proportion to the grade
@@ -11,23 +10,19 @@ _LARGEST_GRADE = 10_000  # trec_eval allocates memory in proportion to the grade
 
 def read_qrels(path: Path) -> Qrels:
     """Read TREC's four columns or BEIR's three."""
-    table = read_columns(path, ("query _ document grade", "query document grade"))
-    query_at, doc_at, grade_at = (table.positions[n] for n in ("query", "document", "grade"))
+    from pdqpp.formats.columns import read_blocks  # late, since it loads Arrow
+
     qrels: Qrels = {}
-    for line, fields in table.rows:
-        query_id, doc_id = fields[query_at], fields[doc_at]
-        if not query_id or not doc_id:
-            raise table.error(line, "an id is empty")
-        try:
-            grade = float(fields[grade_at])
-        except ValueError:
-            grade = float("nan")
-        if not grade.is_integer() or abs(grade) > _LARGEST_GRADE:
-            raise table.error(
-                line, f"the grade {fields[grade_at]!r} is not a whole number up to {_LARGEST_GRADE}"
-            )
-        if qrels.setdefault(query_id, {}).setdefault(doc_id, int(grade)) != grade:
-            raise table.error(line, f"document {doc_id!r} has two grades for query {query_id!r}")
-    if not qrels:
-        raise InputError(f"{path} has no rows")
+    for block in read_blocks(path, ("query _ document grade", "query document grade")):
+        texts, grades = map(block.texts, ("query", "document", "grade")), block.numbers("grade")
+        rows = zip(block.lines.tolist(), *texts, grades.tolist(), strict=True)
+        for line, query_id, doc_id, text, grade in rows:
+            if not query_id or not doc_id:
+                raise at_line(path, line, "an id is empty")
+            if not grade.is_integer() or abs(grade) > _LARGEST_GRADE:
+                cause = f"the grade {text!r} is not a whole number up to {_LARGEST_GRADE}"
+                raise at_line(path, line, cause)
+            if qrels.setdefault(query_id, {}).setdefault(doc_id, int(grade)) != grade:
+                cause = f"document {doc_id!r} has two grades for query {query_id!r}"
+                raise at_line(path, line, cause)
     return qrels

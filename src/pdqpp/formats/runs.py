@@ -1,7 +1,6 @@
 """Ranked lists, and their TREC run files."""
 
-import math
-from array import array
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from pdqpp import limits
-from pdqpp.errors import InputError
-from pdqpp.formats.columns import read_columns
+from pdqpp.errors import InputError, at_line
 from pdqpp.storage import atomic
 
 _LAYOUTS = (
@@ -37,8 +35,13 @@ def rank(doc_ids: list[str], scores: np.ndarray) -> Ranking:
     """Put results in run order."""
     if np.all(scores[1:] < scores[:-1]):
         return Ranking(doc_ids, scores)
-    order = np.lexsort((np.array(doc_ids, dtype=object), scores))[::-1]
-    return Ranking([doc_ids[at] for at in order.tolist()], scores[order])
+    order = np.argsort(-scores, kind="stable")
+    ids, scores = np.array(doc_ids, object)[order], scores[order]
+    # Comparing ids is slow, so only the tied results are sorted again.
+    equal = scores[1:] == scores[:-1]
+    tied = np.append(equal, False) | np.append(False, equal)
+    ids[tied] = ids[tied][np.lexsort((ids[tied], scores[tied]))[::-1]]
+    return Ranking(ids.tolist(), scores)
 
 
 def without_self_hits(run: Run) -> Run:
@@ -52,48 +55,43 @@ def without_self_hits(run: Run) -> Run:
 
 def read_run(path: Path, distances: bool = False) -> Run:
     """Read a run. With `distances`, smaller values are better and become negative scores."""
-    table = read_columns(path, _LAYOUTS)
-    query_at, doc_at, score_at = (table.positions[n] for n in ("query", "document", "score"))
-    rank_at = table.positions.get("rank")
-    results: dict[str, tuple[list[str], array, array, array]] = {}
-    current = None
-    for line, fields in table.rows:
-        if fields[query_at] != current:
-            current = fields[query_at]
-            if current not in results:
-                results[current] = ([], array("d"), array("d"), array("q"))
-            doc_ids, scores, ranks, lines = results[current]
-        try:
-            score = float(fields[score_at])
-        except ValueError:
-            score = math.nan
-        if not math.isfinite(score):
-            raise table.error(line, f"the score {fields[score_at]!r} is not a finite number")
-        try:
-            ranks.append(line if rank_at is None else float(fields[rank_at]))
-        except ValueError:
-            raise table.error(line, "the rank is not a number") from None
-        if len(doc_ids) == limits.DEPTH:
-            raise table.error(line, f"query {current!r} has more than {limits.DEPTH:,} results")
-        doc_ids.append(fields[doc_at])
-        scores.append(-score if distances else score)
-        lines.append(line)
-    if not results:
-        raise InputError(f"{path} has no rows")
-
-    run, trends = {}, set()
-    for query_id, (doc_ids, scores, ranks, lines) in results.items():
+    run, trends, pieces = {}, set(), _read_pieces(path)
+    for query_id in list(pieces):
+        ids, scores, ranks, lines = map(np.concatenate, zip(*pieces.pop(query_id), strict=True))
+        doc_ids, scores = ids.tolist(), -scores if distances else scores
         if not query_id or "" in doc_ids:
-            raise table.error(lines[doc_ids.index("") if query_id else 0], "an id is empty")
+            raise at_line(path, lines[doc_ids.index("") if query_id else 0], "an id is empty")
         if (again := first_repeat(doc_ids)) is not None:
-            raise table.error(
-                lines[again], f"document {doc_ids[again]!r} occurs twice for query {query_id!r}"
-            )
-        trends.add(_trend(np.array(scores), np.array(ranks)))
-        run[query_id] = rank(doc_ids, np.array(scores))
+            cause = f"document {doc_ids[again]!r} occurs twice for query {query_id!r}"
+            raise at_line(path, lines[again], cause)
+        if "falling" not in trends:
+            trends.add(_trend(scores, ranks))
+        run[query_id] = rank(doc_ids, scores)
     if trends - {"flat"} == {"rising"}:
         raise InputError(_wrong_direction(path, distances))
     return run
+
+
+def _read_pieces(path: Path) -> dict[str, list[list[np.ndarray]]]:
+    """For each query, the ids, scores, ranks and lines that each block of the file has of it."""
+    from pdqpp.formats.columns import read_blocks  # late, since it loads Arrow
+
+    pieces, depths = defaultdict(list), Counter[str]()
+    for block in read_blocks(path, _LAYOUTS):
+        scores = block.numbers("score")
+        ranks = block.numbers("rank") if "rank" in block.columns else block.lines
+        for name, values in (("score", scores), ("rank", ranks)):
+            if (bad := np.flatnonzero(~np.isfinite(values))).size:
+                cause = f"the {name} {block.texts(name)[bad[0]]!r} is not a finite number"
+                raise at_line(path, block.lines[bad[0]], cause)
+        columns = np.array(block.texts("document"), object), scores, ranks, block.lines
+        for query_id, rows in block.groups("query"):
+            if len(rows) > (room := limits.DEPTH - depths[query_id]):
+                cause = f"query {query_id!r} has more than {limits.DEPTH:,} results"
+                raise at_line(path, block.lines[rows[room]], cause)
+            depths[query_id] += len(rows)
+            pieces[query_id].append([column[rows] for column in columns])
+    return pieces
 
 
 def first_repeat(ids: list[str]) -> int | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pdqpp import limits
 from pdqpp.errors import InputError
 from pdqpp.formats import clef, trec
-from pdqpp.formats.columns import heading
+from pdqpp.formats.layout import heading
 from pdqpp.formats.lines import plain_suffix, read_json_lines, read_lines
 
 _ID_KEYS = ("_id", "id", "doc_id", "docid", "docno", "query_id", "qid", "q_id", "pid")
@@ -49,7 +49,7 @@ def read_queries(path: Path, encoding: str = "utf-8-sig") -> dict[str, str]:
     queries: dict[str, str] = {}
     for query in read_texts(path, encoding):
         check_id(query)
-        if queries.setdefault(query.id, query.text) != query.text:
+        if queries.setdefault(query.id, text := encodable(query.text)) != text:
             raise InputError(f"{query.place}: query {query.id!r} occurs twice")
     if not queries:
         raise InputError(f"{path} has no queries")
@@ -60,7 +60,7 @@ def read_variants(path: Path) -> dict[str, list[str]]:
     """Other wordings by query id: a queries file in which ids may repeat."""
     variants: dict[str, list[str]] = {}
     for variant in read_texts(path):
-        variants.setdefault(variant.id, []).append(variant.text)
+        variants.setdefault(variant.id, []).append(encodable(variant.text))
     return variants
 
 
@@ -69,6 +69,11 @@ def read_ids(path: Path) -> Iterator[Text]:
     for index, (line, text) in enumerate(read_lines(path, limits.ROW_LENGTH)):
         if index > 0 or _column([text.strip()], _ID_KEYS) is None:
             yield Text(text.strip(), "", "", f"{path}, line {line}")
+
+
+def encodable(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which Arrow and tokenisers refuse."""
+    return text.encode(errors="replace").decode()
 
 
 def check_id(text: Text) -> None:
