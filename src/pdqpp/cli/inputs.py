@@ -117,7 +117,7 @@ class Inputs:
     @cached_property
     def docs(self) -> Lookup:
         rows = self._doc_vectors.rows_of(self._pool.doc_ids)
-        return lambda q: self._doc_vectors.take(rows[self._pool.rows_of(q)]).astype(np.float64)
+        return lambda q: self._doc_vectors.take(rows[self._pool.rows_of(q)])
 
     @cached_property
     def centroid(self) -> Lookup:

@@ -34,6 +34,7 @@ def adjusted_pair_ratio(scores: Array, docs: Array, k: Array, upper: Array, lowe
 
 
 def directions(docs: Array) -> Array:
+    docs = docs.astype(np.float64)
     lengths = np.linalg.norm(docs, axis=1, keepdims=True)
     return docs / np.where(lengths > 0, lengths, 1)
 

@@ -75,7 +75,10 @@ def depth(default: int, grid: Sequence[int] = DEPTHS) -> Parameter:
 
 @dataclass(frozen=True)
 class Predictor:
-    """`function` gets each parameter as an array on an axis of its own, and returns the grid."""
+    """`function` gets each parameter as an array on an axis of its own, and returns the grid.
+
+    `docs` may be the caller's own float32 array: most predictors widen only the top of it.
+    """
 
     name: str
     function: Callable[..., Any]
@@ -175,6 +178,8 @@ def predictor(**grids: Sequence[Any]) -> Callable[[Callable[..., float]], Predic
             parameters[key] = Parameter(default, grid, positive=False)
 
         def whole_grid(**given: Any) -> np.ndarray:
+            if "docs" in given:
+                given["docs"] = given["docs"].astype(np.float64)
             axes = [given.pop(key).ravel().tolist() for key in parameters]
             values = [
                 function(**given, **dict(zip(parameters, setting, strict=True)))

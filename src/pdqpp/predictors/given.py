@@ -94,7 +94,8 @@ def _numbers(value: Any, name: str, axes: int) -> np.ndarray:
     if hasattr(value, "detach"):  # a tensor, perhaps with gradients or in bfloat16
         value = value.detach().cpu().double().numpy()
     try:
-        array = np.array(value, np.float64)
+        narrow = name == "docs" and getattr(value, "dtype", None) == np.float32
+        array = np.asarray(value) if narrow else np.array(value, np.float64)
     except (TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"`{name}` must be numbers in equal rows: {first_line(error)}") from None
     if array.ndim != axes and array.shape != (0,):

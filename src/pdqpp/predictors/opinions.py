@@ -17,7 +17,7 @@ _K1, _B = 0.9, 0.4
 def bm25_scores(terms: Terms) -> np.ndarray:
     """Lucene's BM25 of each result, with the statistics of the whole corpus."""
     frequencies, df = terms.counts[:, terms.query].toarray(), terms.df[terms.query]
-    lengths = terms.counts.sum(axis=1)[:, None] * terms.documents / max(terms.tokens, 1)
+    lengths = terms.lengths[:, None] * terms.documents / max(terms.tokens, 1)
     idf = np.log1p((terms.documents - df + 0.5) / (df + 0.5))
     return frequencies / (frequencies + _K1 * (1 - _B + _B * lengths)) @ idf
 

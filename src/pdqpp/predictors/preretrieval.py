@@ -10,7 +10,7 @@ import numpy as np
 from pdqpp.predictors import prefixes
 from pdqpp.predictors.declaration import declare, depth
 from pdqpp.text.terms import Terms
-from pdqpp.text.words import content_words
+from pdqpp.text.words import content_words, stems
 
 _SCELLS = "Scells et al. 2018"
 _IDF = "Cronen-Townsend et al. 2002"
@@ -125,7 +125,4 @@ def _scq(terms: Terms) -> np.ndarray:
 
 
 def _term_lengths(text: str) -> np.ndarray:
-    import Stemmer
-
-    stems = Stemmer.Stemmer("english", 0).stemWords(content_words(text))
-    return np.array([len(stem) for stem in stems])
+    return np.array([len(stem) for stem in stems(content_words(text))])

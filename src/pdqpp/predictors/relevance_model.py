@@ -19,13 +19,13 @@ class RelevanceModel:
 
 def relevance_models(terms: Terms, scores: np.ndarray, depths: np.ndarray) -> list[RelevanceModel]:
     """For each depth, the likeliest terms of that many results, weighted by their scores."""
-    counts = terms.counts[: depths.max()]
-    scores = scores[: depths.max()]
+    terms, scores = terms.top(depths.max()), scores[: depths.max()]
+    counts = terms.counts
     # A list without a positive score is taken to hold log-likelihoods.
     weights = np.maximum(scores, 0) if scores[0] > 0 else np.exp(scores - scores[0])
-    weights = weights / np.maximum(counts.sum(axis=1), 1)
+    weights = weights / np.maximum(terms.lengths, 1)
     shares = np.repeat(weights, np.diff(counts.indptr)) * counts.data
-    used, columns = np.unique(counts.indices, return_inverse=True)
+    used, columns = _distinct(counts.indices, len(terms.df))
     topical = (terms.df[used] > 0) & (terms.df[used] / terms.documents <= _COMMON)
     models = []
     for end in counts.indptr[depths.ravel()]:
@@ -41,7 +41,14 @@ def relevance_models(terms: Terms, scores: np.ndarray, depths: np.ndarray) -> li
 def query_term_gains(terms: Terms) -> np.ndarray:
     """Per result: Σ ln(P(term | result) / P(term | corpus)) over the query terms that it has."""
     frequencies = terms.counts[:, terms.query].toarray()
-    ratios = (
-        frequencies / terms.counts.sum(axis=1)[:, None] / (terms.cf[terms.query] / terms.tokens)
-    )
+    ratios = frequencies / terms.lengths[:, None] / (terms.cf[terms.query] / terms.tokens)
     return np.sum(np.log(ratios), axis=1, where=frequencies > 0)
+
+
+def _distinct(numbers: np.ndarray, bound: int) -> tuple[np.ndarray, np.ndarray]:
+    """`np.unique` with its inverse, but without the sort that would take most of the time."""
+    numbers, present, places = numbers.astype(np.intp), np.zeros(bound, bool), np.empty(bound, int)
+    present[numbers] = True
+    distinct = np.flatnonzero(present)
+    places[distinct] = np.arange(len(distinct))
+    return distinct, places[numbers]

@@ -1,6 +1,6 @@
 """Counting terms: stemmed content words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, islice
@@ -11,13 +11,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-import Stemmer
 from scipy import sparse
 
+from pdqpp.errors import InputError, first_line
 from pdqpp.storage import atomic
-from pdqpp.text.words import content_words
+from pdqpp.text.words import content_words, stems
 
 Texts: TypeAlias = Sequence[str] | pa.Array | pa.ChunkedArray
+FORMAT_VERSION = 1
 _BLOCK = 50_000  # texts counted at once
 
 
@@ -33,10 +34,10 @@ def count_terms(texts: Texts) -> tuple[list[str], sparse.csr_array]:
     occurrences = pieces.values.dictionary_encode()
     analysed = list(map(_words_of, occurrences.dictionary.to_pylist()))
     found = pa.array(chain.from_iterable(analysed), pa.large_string()).dictionary_encode()
-    stems = Stemmer.Stemmer("english", 0).stemWords(found.dictionary.to_pylist())
-    vocabulary = sorted(set(stems))
+    terms = stems(found.dictionary.to_pylist())
+    vocabulary = sorted(set(terms))
     column = {term: at for at, term in enumerate(vocabulary)}
-    columns = np.array([column[stem] for stem in stems], np.int32)[found.indices.to_numpy()]
+    columns = np.array([column[term] for term in terms], np.int32)[found.indices.to_numpy()]
     by_text = _ones(occurrences.indices.to_numpy(), pieces.offsets.to_numpy(), len(analysed))
     by_piece = _ones(columns, np.cumsum([0, *map(len, analysed)]), len(vocabulary))
     return vocabulary, by_text @ by_piece
@@ -52,6 +53,8 @@ class TermStatistics:
     @classmethod
     def count(cls, texts: Iterable[str]) -> Self:
         """Read the corpus once. Memory grows with the vocabulary only."""
+        if isinstance(texts, str | Mapping):  # either would be counted without complaint
+            raise InputError(f"give the texts of the corpus, not one {type(texts).__name__}")
         stream = iter(texts)
         return cls.of_blocks(iter(lambda: list(islice(stream, _BLOCK)), []))
 
@@ -94,15 +97,23 @@ class TermStatistics:
         rows = {term: row for row, term in enumerate(self.table["term"].to_pylist())}
         return rows, np.array([np.append(self.table[n].to_numpy(), 0) for n in ("df", "cf")])
 
-    def save(self, path: Path) -> None:
-        facts = {"documents": str(self.documents), "format_version": "1"}
+    def save(self, path: Path | str) -> None:
+        facts = {"documents": str(self.documents), "format_version": str(FORMAT_VERSION)}
         with atomic(Path(path)) as draft:
             pq.write_table(self.table.replace_schema_metadata(facts), draft)
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        table = pq.ParquetFile(path).read()
-        return cls(table.replace_schema_metadata(), int(table.schema.metadata[b"documents"]))
+    def load(cls, path: Path | str) -> Self:
+        try:
+            table = pq.ParquetFile(path).read()
+        except pa.ArrowInvalid as error:
+            raise InputError(f"{path} does not hold term statistics: {first_line(error)}") from None
+        facts = table.schema.metadata or {}
+        if b"format_version" not in facts:
+            raise InputError(f"{path} was not written by TermStatistics.save")
+        if (version := facts[b"format_version"].decode()) != str(FORMAT_VERSION):
+            raise InputError(f"{path} has format version {version}; upgrade pdqpp to read it")
+        return cls(table.replace_schema_metadata(), int(facts[b"documents"]))
 
 
 def _summed(tables: list[pa.Table]) -> pa.Table:

@@ -34,10 +34,8 @@ class RetrievedTerms:
     def of(self, query: int, results: np.ndarray) -> Terms:
         span = slice(*self.counts.indptr[query : query + 2])
         asked = np.repeat(self.counts.indices[span], self.counts.data[span])
-        counts = self.counts[results + self.queries]
-        return Terms(
-            asked[self.df[asked] > 0], counts, self.df, self.cf, self.documents, self.tokens
-        )
+        statistics = self.df, self.cf, self.documents, self.tokens
+        return Terms(asked[self.df[asked] > 0], *statistics, self.counts, results + self.queries)
 
     def save(self, path: Path) -> None:
         parts = {name: getattr(self.counts, name) for name in ("data", "indices", "indptr")}

@@ -2,6 +2,8 @@
 
 import re
 
+import Stemmer
+
 _WORD = re.compile(r"[^\W_]+")
 # Lucene's English list, so that counts are comparable with the indexes most papers use.
 _LUCENE = (
@@ -13,6 +15,10 @@ STOP_WORDS = frozenset(_LUCENE.split())
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
+
+
+def stems(some_words: list[str]) -> list[str]:
+    return Stemmer.Stemmer("english", 0).stemWords(some_words)
 
 
 def content_words(text: str) -> list[str]:
