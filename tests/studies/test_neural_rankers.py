@@ -8,7 +8,7 @@ import pytest
 import torch
 import transformers
 from safetensors.torch import load_file, save_file
-from sentence_transformers import SentenceTransformer
+from sentence_transformers import MultiVectorEncoder, SentenceTransformer
 from sentence_transformers.sentence_transformer import modules
 from support import WORDS, write
 
@@ -80,6 +80,18 @@ def test_colbert_marks_and_cuts_documents_and_skips_punctuation(colbert):
     expected = vectors(["[CLS]", "[unused1]", "bab", ",", "doc", "kif", "[SEP]"])
     np.testing.assert_allclose(long, np.delete(expected, 3, axis=0), atol=1e-5)
     np.testing.assert_allclose(empty, vectors(["[CLS]", "[unused1]", "[SEP]"]), atol=1e-5)
+
+
+@pytest.mark.parametrize("task", ["query", "document"])
+@pytest.mark.parametrize("padded", [False, True])
+def test_colbert_batches_agree_with_sentence_transformers(colbert, task, padded):
+    rng = np.random.default_rng(0)
+    texts = [" ".join(rng.choice([",", *WORDS[:9]], size)) for size in rng.integers(0, 40, 30)]
+    encoder = TokenEncoder(str(colbert[0]), EncoderSettings(task), batch_tokens=100)
+    encoder.on_cpu = not padded
+    expected = getattr(MultiVectorEncoder(str(colbert[0])), f"encode_{task}")(texts)
+    for ours, theirs in zip(encoder.encode(texts).texts(), expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-5)
 
 
 def test_a_model_of_the_wrong_kind_is_refused(colbert, tiny_model):

@@ -8,7 +8,7 @@ from pdqpp.collections.corpus import Corpus, export_corpus
 from pdqpp.collections.topics import Topics
 from pdqpp.errors import InputError
 from pdqpp.formats.texts import Text
-from pdqpp.jobs import derived, rankers
+from pdqpp.jobs import derived, rankers, runs
 from pdqpp.plan.companions import Companions
 from pdqpp.plan.study import Study
 from pdqpp.retrieval.pool import Pool
@@ -94,9 +94,11 @@ def test_self_hits_of_variations_are_their_topics(tmp_path):
     files["index"], search, pool = (tmp_path / f"{name}.npz" for name in ("index", "hits", "pool"))
     rankers.index(files, BM25, {}, files["index"])
     rankers.search(files, BM25 | {"depth": 3, "drop_self_hits": False}, {}, search)
-    derived.pool_variations(search, files["corpus"], {"depth": 2, "drop_self_hits": True}, pool)
+    settings = {"depth": 2, "drop_topic_hits": True}
+    runs.pool({"search": search, "corpus": files["corpus"]}, settings, pool, tmp_path / "counts")
     found = {name: ranking.doc_ids for name, ranking in Pool.load(pool).as_run().items()}
     assert found == {"t~0": ["a", "b"], "t~1": ["c", "a"], "t~2": [], "u~0": ["t", "c"]}
+    assert list(found)[-1] == "t~2"  # as from a run file, since the splits follow this order
 
 
 def test_queries_too_short_to_reduce_are_an_error(tmp_path):

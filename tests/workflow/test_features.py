@@ -96,7 +96,7 @@ def test_variants_and_training(toy, tmp_path, tiny_model):
         "without": ["toy"],
         "sample": 12,
     }
-    study.run("results/demo/data/predictions.parquet")
+    study.run("results/demo/data/predictions.parquet", "results/demo/runs/train/r.trec")
     found = pd.read_parquet(study.results / "data/predictions.parquet").set_index(
         ["predictor", "setting", "query_id"]
     )

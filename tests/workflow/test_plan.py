@@ -7,6 +7,7 @@ from support import ROOT, make_vectors, write
 from pdqpp import InputError
 from pdqpp.plan.config import complete_config
 from pdqpp.plan.digests import code_digest, content_digest
+from pdqpp.plan.outline import Outline
 from pdqpp.plan.study import Study
 
 
@@ -90,7 +91,7 @@ def test_the_paper_keeps_the_released_forms_and_grids():
     assert "terms" in study.predictors["WIG"].needs
     assert study.predictors["DenseQPP"].tuning_grid("ance")["sigma"] == [0.25]
     assert len(study.predictors["DenseQPP"].tuning_grid("minilm-l12")["sigma"]) == 9
-    assert len(study.outline()["tables"]["main"]) == 20
+    assert len(Outline(study).described()["tables"]["main"]) == 20
 
 
 def test_digests_follow_contents(tmp_path, monkeypatch):

@@ -45,7 +45,7 @@ rule export_corpus:
 
 rule check_collection:
     input:
-        unpack(lambda w: study.checked_files(w.collection)),
+        unpack(lambda w: reads.check(w.collection)),
         history=HISTORY,
     output:
         f"{study.work}/{{collection}}/checked.json",
@@ -55,7 +55,7 @@ rule check_collection:
     conda:
         ENV
     params:
-        files=as_json(lambda w: study.checked_files(w.collection)),
+        files=as_json(lambda w: reads.check(w.collection)),
         code=code("collections"),
     shell:
         "python -m pdqpp.jobs collections.check --log {log:q} --name {wildcards.collection:q}"

@@ -8,8 +8,10 @@ from pdqpp.plan import session
 from pdqpp.plan.bundle import BUNDLE
 from pdqpp.plan.companions import Companions
 from pdqpp.plan.digests import code_digest
+from pdqpp.plan.outline import Outline
+from pdqpp.plan.reads import Reads
 from pdqpp.plan.study import Study
-from pdqpp.reporting.catalogue import TEMPLATE
+from pdqpp.reporting.catalogue import RESULT_TABLES, TEMPLATE
 from pdqpp.retrieval.settings import SEARCH_VERSION
 
 
@@ -23,6 +25,7 @@ def plain_errors():
 
 with plain_errors():
     study = Study(config)
+    reads, outline = Reads(study), Outline(study)
     companions = Companions(study, workflow.remote_exec)
 session.use_this_python()
 if study.config["device"] == "cpu":
@@ -57,6 +60,10 @@ def cells():
         checkpoints.download_release.get()
     with plain_errors():
         return study.released_cells()
+
+
+def run_files(wildcards):
+    return [study.run_file(cell) for cell in cells()]
 
 
 def code(job):

@@ -2,7 +2,6 @@
 
 
 ruleorder: extend_corpus > export_corpus
-ruleorder: pool_variations > pool
 
 
 rule vary_topics:
@@ -21,29 +20,6 @@ rule vary_topics:
     shell:
         "python -m pdqpp.jobs derived.vary_topics --log {log:q} --files {params.files:q}"
         " --settings {params.settings:q} --out {output:q}"
-
-
-rule pool_variations:
-    input:
-        search=lambda w: study.cell(w).search.path,
-        corpus=lambda w: ancient(study.cell(w).search.inputs["corpus"]),
-        checked=f"{study.work}/{{collection}}/checked.json",
-    output:
-        f"{CELL}/pool.npz",
-    log:
-        f"{CELL_LOGS}/pool.log",
-    wildcard_constraints:
-        collection=r"[^/]+\+variations",
-    group:
-        "run"
-    conda:
-        ENV
-    params:
-        settings=as_json(lambda w: study.cell(w).collection.spec["pooling"]),
-        code=lambda w: code("derived"),
-    shell:
-        "python -m pdqpp.jobs derived.pool_variations --log {log:q} --search {input.search:q}"
-        " --corpus {input.corpus:q} --settings {params.settings:q} --out {output:q}"
 
 
 rule extend_corpus:

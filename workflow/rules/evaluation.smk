@@ -32,7 +32,7 @@ rule tune:
     conda:
         ENV
     params:
-        plan=as_json(lambda w: study.tuning(study.cell(w))),
+        plan=as_json(lambda w: outline.tuning(study.cell(w))),
         code=code("tuning"),
     shell:
         "python -m pdqpp.jobs tuning.tune --log {log:q} --predictions {input.predictions:q}"
@@ -42,7 +42,8 @@ rule tune:
 
 rule list_cells:
     input:
-        lambda w: study.cell_files(cells()),
+        lambda w: reads.cells(cells()),
+        run_files,
     output:
         f"{study.work}/cells.json",
     log:
@@ -51,8 +52,8 @@ rule list_cells:
     conda:
         ENV
     params:
-        cells=as_json(lambda w: [study.described(cell) for cell in cells()]),
-        outline=as_json(lambda w: study.outline()),
+        cells=as_json(lambda w: [reads.described(cell) for cell in cells()]),
+        outline=as_json(lambda w: outline.described()),
     shell:
         "python -m pdqpp.jobs gathering.list_cells --log {log:q} --cells {params.cells:q}"
         " --outline {params.outline:q} --out {output:q}"
@@ -62,7 +63,7 @@ rule gather_results:
     input:
         rules.list_cells.output,
     output:
-        **{name: f"{DATA}/{name}.csv" for name in study.RESULT_TABLES},
+        **{name: f"{DATA}/{name}.csv" for name in RESULT_TABLES},
     log:
         f"{LOGS}/results.log",
     group:
@@ -114,7 +115,7 @@ rule rank_predictors:
 
 rule project_queries:
     input:
-        lambda w: study.geometry_files().values(),
+        lambda w: reads.geometry().values(),
     output:
         f"{DATA}/geometry.csv",
     log:
@@ -122,7 +123,7 @@ rule project_queries:
     conda:
         ENV
     params:
-        files=as_json(lambda w: study.geometry_files()),
+        files=as_json(lambda w: reads.geometry()),
         cell=as_json(lambda w: study.names(study.vector_cell())),
         code=code("geometry"),
     shell:
@@ -133,7 +134,7 @@ rule project_queries:
 rule record_provenance:
     input:
         study=rules.list_cells.output,
-        models=lambda w: study.model_files(),
+        models=lambda w: [model.path for model in cache.models()],
     output:
         f"{DATA}/provenance.json",
     log:
@@ -142,7 +143,7 @@ rule record_provenance:
     conda:
         ENV
     params:
-        config=as_json(lambda w: study.used_config()),
+        config=as_json(lambda w: outline.used_config()),
     shell:
         "python -m pdqpp.jobs gathering.provenance --log {log:q} --config {params.config:q}"
         " --models {input.models:q} --out {output:q}"

@@ -1,6 +1,6 @@
 rule rerank:
     input:
-        lambda w: study.reranking_files(study.cell(w)).values(),
+        lambda w: reads.reranking(study.cell(w)).values(),
     output:
         f"{CELL}/reranked.npz",
     log:
@@ -13,7 +13,7 @@ rule rerank:
         runtime=lambda w, attempt: attempt * 120,
         gpu=study.gpus,
     params:
-        files=as_json(lambda w: study.reranking_files(study.cell(w))),
+        files=as_json(lambda w: reads.reranking(study.cell(w))),
         max_length=study.config["reranker"]["max_length"],
         hardware=hardware,
         code=code_digest("pdqpp.predictors.opinions", "pdqpp.retrieval.reranker"),

@@ -1,6 +1,6 @@
 rule predict:
     input:
-        lambda w: study.predictor_files(w).values(),
+        lambda w: reads.predictor(w).values(),
     output:
         f"{CELL}/predictions/{{predictor}}.npz",
     log:
@@ -10,8 +10,8 @@ rule predict:
     conda:
         ENV
     params:
-        files=as_json(study.predictor_files),
-        settings=as_json(study.predictor_settings),
+        files=as_json(reads.predictor),
+        settings=as_json(reads.predictor_settings),
         code=lambda w: study.selected(w).code,
     shell:
         "python -m pdqpp.jobs predicting.predict --log {log:q} --files {params.files:q}"
@@ -20,7 +20,7 @@ rule predict:
 
 rule train:
     input:
-        lambda w: study.training_files(study.cell(w)).values(),
+        lambda w: reads.training(study.cell(w)).values(),
     output:
         directory(f"{CELL}/{{kind}}"),
     log:
@@ -36,7 +36,7 @@ rule train:
         runtime=lambda w, attempt: attempt * 1440,
         gpu=study.gpus,
     params:
-        files=as_json(lambda w: study.training_files(study.cell(w))),
+        files=as_json(lambda w: reads.training(study.cell(w))),
         settings=as_json(lambda w: study.config["training"] | {"seed": study.config["seed"]}),
         code=code_digest("pdqpp.training.bertqpp"),
     shell:

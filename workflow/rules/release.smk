@@ -23,7 +23,7 @@ if study.release.url:
 
 rule released_predictions:
     input:
-        lambda w: study.released_files(w, study.predictors),
+        reads.released,
     output:
         [f"{CELL}/predictions/{one.key}.npz" for one in study.predictors.values()],
     log:

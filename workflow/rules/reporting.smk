@@ -8,7 +8,7 @@ rule tables:
     output:
         [
             report(path, caption="../report/table.rst", category="Tables", labels=labels(path))
-            for path in study.table_files()
+            for path in outline.table_files()
         ],
         document=f"{RESULTS}/tables/all.tex",
     log:
@@ -35,7 +35,7 @@ rule figures:
     output:
         [
             report(path, caption="../report/figure.rst", category="Figures", labels=labels(path))
-            for path in study.figure_files()
+            for path in outline.figure_files()
         ],
     log:
         f"{LOGS}/figures.log",

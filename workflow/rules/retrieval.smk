@@ -2,7 +2,7 @@ rule search_shard:
     input:
         lambda w: planned(w).inputs.values(),
         # Named so that a deleted shard is made again.
-        vectors=lambda w: study.shard_file(planned(w), w.shard),
+        vectors=lambda w: reads.shard(planned(w), w.shard),
     output:
         temp(f"{CACHE}/searches/{{key}}/shard-{{shard}}.hits"),
     log:
@@ -65,9 +65,7 @@ rule write_run:
 
 rule pool:
     input:
-        run=lambda w: study.run_file(study.cell(w)),
-        topics=lambda w: study.cell(w).collection.topics.path,
-        order=lambda w: study.released_files(w, ["SD"]),
+        lambda w: reads.pool(study.cell(w)).values(),
         checked=f"{study.work}/{{collection}}/checked.json",
     output:
         pool=f"{CELL}/pool.npz",
@@ -79,13 +77,13 @@ rule pool:
     conda:
         ENV
     params:
-        settings=as_json(lambda w: study.run_reading(study.cell(w))),
+        files=as_json(lambda w: reads.pool(study.cell(w))),
+        settings=as_json(lambda w: reads.pool_settings(study.cell(w))),
         content=lambda w: study.cell(w).content,
         code=code("runs"),
     shell:
-        "python -m pdqpp.jobs runs.pool --log {log:q} --run {input.run:q} --topics {input.topics:q}"
-        " --order {input.order:q} --settings {params.settings:q} --out {output.pool:q}"
-        " --counts {output.counts:q}"
+        "python -m pdqpp.jobs runs.pool --log {log:q} --files {params.files:q}"
+        " --settings {params.settings:q} --out {output.pool:q} --counts {output.counts:q}"
 
 
 rule retrieved_vectors:

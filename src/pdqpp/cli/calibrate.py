@@ -6,14 +6,11 @@ from pdqpp.calibration.calibrator import Calibrator, Recipe
 from pdqpp.cli.estimate import searches_of
 from pdqpp.cli.inputs import Inputs, note, open_run
 from pdqpp.cli.predict import chosen_parameters
-from pdqpp.errors import InputError
 from pdqpp.evaluation.effectiveness import effectiveness, judged_queries, parse_metric
 from pdqpp.formats.qrels import read_qrels
 
 
 def main(options: Namespace) -> None:
-    if options.relevant_from < 1:
-        raise InputError(f"--relevant-from must be 1 or more, not {options.relevant_from}")
     chosen, labelled = chosen_parameters(options.set), options.qrels is not None
     recipe = Recipe.of(options.predictor, options.form, options.seed, chosen, labelled)
     metric, run = parse_metric(options.metric, options.relevant_from), open_run(options)

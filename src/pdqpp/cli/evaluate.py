@@ -23,8 +23,6 @@ _COLUMNS = ["predictor", "measure", "value", "top_group", "low", "high", "querie
 def main(options: Namespace) -> None:
     if not 0 < options.alpha < 1:
         raise InputError(f"--alpha must lie between 0 and 1, not {options.alpha}")
-    if options.relevant_from < 1:
-        raise InputError(f"--relevant-from must be 1 or more, not {options.relevant_from}")
     metric = parse_metric(options.metric, options.relevant_from)
     label = str(parse_metric(options.metric))
     qrels, own = read_qrels(options.qrels), _read_own(options.predictions)

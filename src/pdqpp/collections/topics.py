@@ -7,6 +7,7 @@ from typing import Self
 
 from pdqpp.errors import InputError
 from pdqpp.formats.qrels import Qrels
+from pdqpp.formats.texts import encodable
 from pdqpp.storage import read_json, write_json
 from pdqpp.text.words import words
 
@@ -21,7 +22,7 @@ class Topics:
     @classmethod
     def join(cls, queries: dict[str, str], qrels: Qrels, grades: Mapping[str, int]) -> Self:
         """Keep what both sides know. `grades` renames grades; others stay as they are."""
-        judged = {query_id: text for query_id, text in queries.items() if query_id in qrels}
+        judged = {name: encodable(text) for name, text in queries.items() if name in qrels}
         if not judged:
             raise InputError(
                 f"no query has judgments: query ids look like {next(iter(queries), None)!r}, "

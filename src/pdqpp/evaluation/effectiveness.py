@@ -19,6 +19,8 @@ def parse_metric(name: str, relevant_from: int = 1) -> Measure:
 
     A binary metric counts grades from `relevant_from` on, unless its name says `(rel=…)`.
     """
+    if relevant_from < 1:
+        raise InputError(f"the lowest relevant grade must be 1 or more, not {relevant_from}")
     known = {key.lower(): key for key in ir_measures.measures.registry} | _TREC_EVAL_NAMES
     text = re.sub(r"(?<=[A-Za-z])[_.](\d+)$", r"@\1", name.strip())
     family = re.split(r"[(@]", text)[0]

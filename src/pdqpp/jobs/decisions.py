@@ -15,7 +15,7 @@ from pdqpp.evaluation.measures import quality
 from pdqpp.evaluation.tuning import Protocol, split
 from pdqpp.formats.predictions import Predictions
 from pdqpp.formats.tidy import write_csv
-from pdqpp.jobs.truth import read_truth
+from pdqpp.jobs.outcomes import read_truth
 from pdqpp.storage import read_json
 from pdqpp.text.words import words
 

@@ -12,11 +12,8 @@ from pdqpp.collections.topics import Topics
 from pdqpp.errors import InputError
 from pdqpp.formats.texts import Text, read_texts
 from pdqpp.predictors.scoring import query_rng
-from pdqpp.retrieval import hits
 from pdqpp.retrieval.index import Index
 from pdqpp.retrieval.models import ModelFiles
-from pdqpp.retrieval.pool import Pool
-from pdqpp.retrieval.probes import Found
 from pdqpp.retrieval.settings import EncoderSettings
 from pdqpp.retrieval.shards import damaged, open_shard, read_sidecar, require_space, write_shard
 from pdqpp.storage import read_json
@@ -53,22 +50,6 @@ def vary_topics(files: dict[str, str], settings: Settings, out: Path) -> None:
     if not queries:
         raise InputError(cause)
     Topics(queries, {name: topics.qrels[topic_and_number(name)[0]] for name in queries}).save(out)
-
-
-def pool_variations(search: Path, corpus: Path, settings: Settings, out: Path) -> None:
-    """Straight from the search: writing and reading a TREC run would take most of the study."""
-    found, documents = Found.load(search), Corpus(corpus)
-    query_ids, top = found.query_ids.tolist(), found.rankings
-    if settings["drop_self_hits"]:
-        own = documents.numbers_of([topic_and_number(name)[0] for name in query_ids])
-        top = hits.best(hits.without(top, own), settings["depth"])
-    real = top != hits.NO_HIT
-    numbers = hits.numbers_of(top[real])
-    pooled = np.bincount(numbers, minlength=documents.size) > 0
-    rows = (np.cumsum(pooled, dtype=np.int32) - 1)[numbers]
-    packed = np.frombuffer("\n".join(documents.ids_of(np.flatnonzero(pooled))).encode(), np.uint8)
-    scores = hits.scores_of(top[real]).astype(np.float64)
-    Pool(query_ids, np.cumsum([0, *real.sum(axis=1)]), rows, scores, packed).save(out)
 
 
 def extend_corpus(files: dict[str, str], settings: Settings, out: Path) -> None:

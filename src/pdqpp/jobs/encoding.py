@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from pdqpp.collections.corpus import Corpus, whole_texts
 from pdqpp.formats.vectors import GivenVectors
@@ -31,7 +30,7 @@ def documents(
     _encode(
         lambda start, stop: whole_texts(table[start:stop], separator).to_pylist(),
         len(table),
-        f"encoding {source.folder.name[:-13]}, shard {shard + 1} of {source.shards}",
+        f"encoding {source.folder.name.rpartition('-')[0]}, shard {shard + 1} of {source.shards}",
         {"corpus": source.folder.name, "shard": shard, "settings": settings},
         model,
         hardware,
@@ -41,10 +40,7 @@ def documents(
 
 
 def queries(texts: Path, model: Path, settings: Settings, hardware: Settings, out: Path) -> None:
-    # JSON can spell half of a surrogate pair, which tokenisers refuse.
-    asked = [
-        text.encode(errors="replace").decode() for text in read_json(texts)["queries"].values()
-    ]
+    asked = list(read_json(texts)["queries"].values())
     origin = {"texts": texts.name, "settings": settings}
     _encode(
         lambda start, stop: asked[start:stop],
@@ -87,12 +83,13 @@ def _encode(
     out: Path,
     rows_in_folder: int = 0,
 ) -> None:
+    from pdqpp.retrieval.batching import progress_bar
     from pdqpp.retrieval.encoder import Encoder
 
     files = ModelFiles(**read_json(model))
     encoder = Encoder(files.present(), EncoderSettings(**origin["settings"]), **hardware)
     require_space(out.parent, rows_in_folder, encoder.dimension)
-    with tqdm(total=count, desc=title, unit="text", mininterval=2, delay=2, smoothing=0) as bar:
+    with progress_bar(title, count) as bar:
 
         def vectors_between(start: int, stop: int) -> np.ndarray:
             if bar.n < start:  # resumed: count the finished rows, but not towards the speed

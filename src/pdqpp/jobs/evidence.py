@@ -16,7 +16,7 @@ from pdqpp.storage import read_json
 
 
 def open_evidence(pool: Pool, files: Mapping[str, str], needs: Set[str]) -> RunEvidence:
-    """`files` is what `Study.evidence` lists. Heavy libraries load only when needed."""
+    """`files` is what `Reads.evidence` lists. Heavy libraries load only when needed."""
     paths = {name: Path(file) for name, file in files.items()}
     evidence: dict[str, Callable[[str], Any]] = {"scores": pool.scores_of}
     if "text" in needs:
@@ -31,7 +31,7 @@ def open_evidence(pool: Pool, files: Mapping[str, str], needs: Set[str]) -> RunE
         evidence["perturbed"] = lambda q: partial(found.perturbed_of, q)
     if "docs" in paths:
         vectors = np.asarray(np.load(paths["docs"], mmap_mode="r"))
-        evidence["docs"] = lambda q: vectors[pool.rows_of(q)].astype(np.float64)
+        evidence["docs"] = lambda q: vectors[pool.rows_of(q)]
     if "terms" in paths:
         from pdqpp.text.retrieved import RetrievedTerms
 

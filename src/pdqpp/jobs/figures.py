@@ -1,13 +1,10 @@
 """Drawing every figure."""
 
-import warnings
 from pathlib import Path
-
-import matplotlib
 
 from pdqpp.reporting.figures.critical_difference import critical_difference
 from pdqpp.reporting.figures.decisions import abstention, routing
-from pdqpp.reporting.figures.drawing import STYLE, Drawing
+from pdqpp.reporting.figures.drawing import Drawing, styled
 from pdqpp.reporting.figures.geometry import geometry
 from pdqpp.reporting.figures.judged import judged
 from pdqpp.reporting.figures.scatter import predicted_against_actual
@@ -17,8 +14,7 @@ from pdqpp.reporting.results import Results
 
 def draw(study: Path, quality: Path, out: list[Path]) -> None:
     results = Results(study, quality.parent)
-    warnings.filterwarnings("ignore", "Glyph .* missing from font")
-    with matplotlib.rc_context(STYLE):
+    with styled():
         for stem in dict.fromkeys(path.with_suffix("") for path in out):
             _drawing(results, stem.name).save(stem)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pdqpp.formats.tidy import write_csv
 from pdqpp.jobs.evidence import open_evidence
-from pdqpp.jobs.truth import read_truth
+from pdqpp.jobs.outcomes import read_truth
 from pdqpp.retrieval.pool import Pool
 
 _SHOWN = 20  # results

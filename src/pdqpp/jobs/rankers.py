@@ -52,21 +52,16 @@ def search(files: dict[str, str], settings: Settings, hardware: Settings, out: P
 
 
 def open_ranker(files: dict[str, str], settings: Settings, hardware: Settings) -> Ranker:
-    if settings["scoring"] == "maxsim":
-        documents = maxsim.TokenVectors.load(Path(files["index"]))
-        numbers = Corpus(Path(files["corpus"])).numbers()
-        encoder = _token_encoder(files, settings, hardware)
-
-        def ranker(texts: Sequence[str], depth: int) -> np.ndarray:
-            return maxsim.search(encoder.encode(texts), documents, numbers, depth)
-    else:
-        ranker = LexicalIndex.load(Path(files["index"])).search
-    # JSON can spell half of a surrogate pair, which tokenisers refuse.
-    return lambda texts, depth: ranker([t.encode(errors="replace").decode() for t in texts], depth)
+    if settings["scoring"] != "maxsim":
+        return LexicalIndex.load(Path(files["index"])).search
+    documents = maxsim.TokenVectors.load(Path(files["index"]))
+    numbers = Corpus(Path(files["corpus"])).numbers()
+    encoder = _token_encoder(files, settings, hardware)
+    return lambda texts, depth: maxsim.search(encoder.encode(texts), documents, numbers, depth)
 
 
 def _token_encoder(files: dict[str, str], settings: Settings, hardware: Settings) -> Any:
     from pdqpp.retrieval.token_encoder import TokenEncoder
 
     folder = ModelFiles(**read_json(Path(files["model"]))).present()
-    return TokenEncoder(folder, EncoderSettings(**settings["encoder"]), hardware["device"])
+    return TokenEncoder(folder, EncoderSettings(**settings["encoder"]), **hardware)

@@ -8,8 +8,7 @@ import numpy as np
 
 from pdqpp.evaluation.tuning import Protocol, complete
 from pdqpp.formats.tidy import write_csv
-from pdqpp.jobs.outcomes import read_predicted
-from pdqpp.jobs.truth import read_truth
+from pdqpp.jobs.outcomes import read_predicted, read_truth
 from pdqpp.studies import robustness
 
 Plan = dict[str, Any]

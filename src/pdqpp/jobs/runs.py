@@ -7,15 +7,19 @@ import numpy as np
 
 from pdqpp.collections.corpus import Corpus
 from pdqpp.collections.topics import Topics
-from pdqpp.errors import within
+from pdqpp.errors import InputError, within
 from pdqpp.evaluation import effectiveness as metrics
 from pdqpp.formats.release import read_released_predictions
 from pdqpp.formats.runs import Ranking, read_run, without_self_hits, write_run
+from pdqpp.retrieval import hits
 from pdqpp.retrieval.index import Index
 from pdqpp.retrieval.pool import Pool
 from pdqpp.retrieval.probes import Found
+from pdqpp.retrieval.shards import write_header
 from pdqpp.storage import atomic, write_json
+from pdqpp.studies.reductions import topic_and_number
 
+Settings = dict[str, Any]
 _COPIED_AT_ONCE = 65_536  # vectors
 
 
@@ -28,23 +32,16 @@ def write(search: Path, corpus: Path, tag: str, out: Path) -> None:
     write_run(out, run, tag)
 
 
-def pool(
-    run: Path, topics: Path, order: Path | None, settings: dict[str, Any], out: Path, counts: Path
-) -> None:
-    """`order` is a file of the authors' release: their splits follow its order of queries."""
-    ranked, qrels = read_run(run, settings["distances"]), Topics.load(topics).qrels
-    if settings["drop_self_hits"]:
-        ranked = without_self_hits(ranked)
-    with within(str(run)):
-        query_ids = metrics.judged_queries(ranked, qrels)
-    if order:
-        first = [q for q in read_released_predictions(order, "SD").query_ids if q in qrels]
-        query_ids = list(dict.fromkeys(first + query_ids))
-    Pool.of(ranked, query_ids).save(out)
+def pool(files: dict[str, str], settings: Settings, out: Path, counts: Path) -> None:
+    paths = {name: Path(file) for name, file in files.items()}
+    pooled, unjudged = (
+        (_searched(paths, settings), 0) if "search" in files else _given(paths, settings)
+    )
+    pooled.save(out)
     dropped = {
-        "queries evaluated": len(query_ids),
-        "queries in the run without judgments, dropped": len(ranked.keys() - qrels.keys()),
-        "judged queries without results, scored 0": len(qrels.keys() - ranked.keys()),
+        "queries evaluated": len(pooled.query_ids),
+        "queries in the run without judgments, dropped": unjudged,
+        "judged queries without results, scored 0": int((np.diff(pooled.offsets) == 0).sum()),
     }
     write_json(counts, dropped)
 
@@ -64,8 +61,31 @@ def effectiveness(pool: Path, topics: Path, metric: str, relevant_from: int, out
 def vectors(pool: Path, index: Path, corpus: Path, out: Path) -> None:
     source = Index(index, Corpus(corpus))
     numbers = source.corpus.numbers_of(Pool.load(pool).doc_ids)
-    header = {"descr": "<f4", "fortran_order": False, "shape": (len(numbers), len(source.centroid))}
     with atomic(out) as draft, draft.open("wb") as file:
-        np.lib.format.write_array_header_1_0(file, header)
+        write_header(file, (len(numbers), len(source.centroid)))
         for start in range(0, len(numbers), _COPIED_AT_ONCE):
             file.write(source.vectors_of(numbers[start : start + _COPIED_AT_ONCE]).data)
+
+
+def _searched(paths: dict[str, Path], settings: Settings) -> Pool:
+    found, corpus = Found.load(paths["search"]), Corpus(paths["corpus"])
+    query_ids, top = found.query_ids.tolist(), found.rankings
+    if settings.get("drop_topic_hits"):  # the search knew a variation only by its own id
+        own = corpus.numbers_of([topic_and_number(name)[0] for name in query_ids])
+        top = hits.best(hits.without(top, own), settings["depth"])
+    if (top == hits.NO_HIT).all():
+        raise InputError("no query has a result: none shares a term with the corpus")
+    return Pool.of_hits(query_ids, top, corpus)
+
+
+def _given(paths: dict[str, Path], settings: Settings) -> tuple[Pool, int]:
+    """With the number of the run's queries that have no judgments."""
+    run, qrels = read_run(paths["run"], settings["distances"]), Topics.load(paths["topics"]).qrels
+    if settings["drop_self_hits"]:
+        run = without_self_hits(run)
+    with within(str(paths["run"])):
+        query_ids = metrics.judged_queries(run, qrels)
+    if "order" in paths:  # the splits of the authors' release follow this file's order of queries
+        first = [q for q in read_released_predictions(paths["order"], "SD").query_ids if q in qrels]
+        query_ids = list(dict.fromkeys(first + query_ids))
+    return Pool.of(run, query_ids), len(run.keys() - qrels.keys())

@@ -1,15 +1,12 @@
 """Writing a companion study's tables and figures, and its section of the report."""
 
-import warnings
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import matplotlib
-
 from pdqpp.formats.tidy import read_frame
 from pdqpp.jobs.tables import write_table
-from pdqpp.reporting.figures.drawing import STYLE
+from pdqpp.reporting.figures.drawing import styled
 from pdqpp.reporting.sections import comparison, robustness, variations
 from pdqpp.storage import write_json
 
@@ -22,8 +19,7 @@ _SECTIONS: dict[str, Any] = {
 
 def write(name: str, plan: dict[str, Any], data: list[Path], out: Path) -> None:
     results = data[0].parents[1]
-    warnings.filterwarnings("ignore", "Glyph .* missing from font")
-    with matplotlib.rc_context(STYLE):
+    with styled():
         section = _SECTIONS[name](plan, *map(read_frame, data))
         for key, drawing in section.figures.items():
             drawing.save(results / "figures" / f"{name}-{key}")

@@ -45,7 +45,6 @@ def ranking(files: dict[str, str], settings: Settings, hardware: Settings, out: 
 def _time(answer: Callable[[list[str]], object], topics: str, out: Path) -> None:
     texts = list(read_json(Path(topics))["queries"].values())
     texts = texts[:: max(1, len(texts) // _QUERIES)][:_QUERIES]
-    texts = [text.encode(errors="replace").decode() for text in texts]
     answer(texts[:4])  # the first call pays for reading files and choosing kernels
     started = time.perf_counter()
     answer(texts)

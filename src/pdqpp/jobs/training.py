@@ -8,7 +8,7 @@ import torch
 
 from pdqpp.collections.corpus import Corpus
 from pdqpp.collections.topics import Topics
-from pdqpp.jobs.truth import read_truth
+from pdqpp.jobs.outcomes import read_truth
 from pdqpp.retrieval.models import ModelFiles
 from pdqpp.retrieval.pool import Pool
 from pdqpp.storage import read_json

@@ -9,7 +9,7 @@ import numpy as np
 from pdqpp.evaluation.comparison import Trial, estimate, quality_rows, run_trial
 from pdqpp.evaluation.tuning import Protocol, defined_mean, held_out_errors
 from pdqpp.formats.predictions import Predictions
-from pdqpp.jobs.truth import read_truth
+from pdqpp.jobs.outcomes import read_truth
 from pdqpp.predictors.declaration import settings_of
 from pdqpp.storage import write_arrays, write_json
 
@@ -20,7 +20,7 @@ _RANK_MEASURE = "1-smare"  # its settings give the per-query errors, reported or
 def tune(
     predictions: list[Path], effectiveness: Path, plan: dict[str, Any], out: Path, errors: Path
 ) -> None:
-    """`plan` is `Study.tuning`. Rows go to `out`, and the held-out rank errors to `errors`."""
+    """`plan` is `Outline.tuning`. Rows go to `out`, and the held-out rank errors to `errors`."""
     options, plans = plan["evaluation"], plan["predictors"]
     measures, alpha = options["measures"], options["alpha"]
     truth = read_truth(effectiveness)

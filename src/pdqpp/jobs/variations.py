@@ -7,8 +7,7 @@ import numpy as np
 
 from pdqpp.evaluation.tuning import Protocol
 from pdqpp.formats.tidy import write_csv
-from pdqpp.jobs.outcomes import read_predicted
-from pdqpp.jobs.truth import read_truth
+from pdqpp.jobs.outcomes import read_predicted, read_truth
 from pdqpp.storage import read_json
 from pdqpp.studies.reductions import topic_and_number
 from pdqpp.studies.selection import Wordings
@@ -26,13 +25,13 @@ def gather(plan: dict[str, Any], out: list[Path]) -> None:
         names = {key: cell[key] for key in ("collection", "retriever")} | {"metric": plan["metric"]}
         files = cell["files"]
         truth, texts = read_truth(files["effectiveness"]), _queries(files["topics"])
+        truth = {name: truth[name] for name in texts}  # each topic's seed, then its variations
         places: dict[str, list[int]] = {}
         for at, (name, value) in enumerate(truth.items()):
             topic, number = topic_and_number(name)
             places.setdefault(topic, []).append(at)
             wording = {"text": texts[name], "terms": len(content_words(texts[name]))}
             each.append(names | {"query_id": topic, "variation": number, "value": value} | wording)
-        # A topic's seed comes before its variations.
         wordings = Wordings(
             np.array(list(truth.values())),
             np.array([own[0] for own in places.values()]),

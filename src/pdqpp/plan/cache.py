@@ -36,6 +36,11 @@ class Artefact:
     shards: int = 1
     documents: int = 0  # an estimate, for requests to a cluster
 
+    @property
+    def label(self) -> str:
+        """The readable part of the key."""
+        return self.key.rpartition("-")[0]
+
 
 class Cache:
     def __init__(self, folder: Path) -> None:
@@ -100,7 +105,7 @@ class Cache:
             kind, inputs["base"] = "extended", self.index(base, retriever).path
         return self.add(
             "vectors/{}/index.json",
-            f"{kind}-{slug(model.key[:-13])[-24:]}-{corpus.key[:-13][-16:]}",
+            f"{kind}-{slug(model.label)[-24:]}-{corpus.label[-16:]}",
             digest(corpus.key, model.identity, settings),
             settings,
             inputs,
@@ -135,7 +140,7 @@ class Cache:
         settings = EncoderSettings.of(retriever, "query").described()
         identity = digest(texts.identity, model.identity, settings)
         inputs = {"texts": texts.path, "model": model.path}
-        return self.add("queries/{}.npy", f"encoded-{model.key[:-13]}", identity, settings, inputs)
+        return self.add("queries/{}.npy", f"encoded-{model.label}", identity, settings, inputs)
 
     def variants(
         self, topics: Artefact, source: Artefact | Path, count: int, seed: int
@@ -148,7 +153,7 @@ class Cache:
         settings = {"count": count, "seed": seed}
         identity = digest(topics.identity, source.identity, settings, READING_VERSION)
         inputs = {"topics": topics.path, "corpus": source.path}
-        label = f"made-{topics.key[:-13]}"
+        label = f"made-{topics.label}"
         return self.add("variants/{}.json", label, identity, settings, inputs, 1, source.documents)
 
     def search(self, index: Artefact, parts: Mapping[str, Artefact], settings: Spec) -> Artefact:
@@ -157,7 +162,7 @@ class Cache:
         identity = digest(index.identity, [part.identity for part in parts.values()], settings)
         return self.add(
             "searches/{}/hits.npz",
-            index.key[:-13].partition("-")[2],
+            index.label.partition("-")[2],
             identity,
             dict(settings),
             inputs,

@@ -1,7 +1,4 @@
-"""The companion studies. Each derives collections, and adds their cells to the study.
-
-A derived collection is named `<collection>+<what>`, which no configured one can be.
-"""
+"""The companion studies. Each is a plan of the cells that it reads and the files that it makes."""
 
 from collections.abc import Container, Mapping
 from contextlib import suppress
@@ -11,16 +8,13 @@ from typing import Any
 
 from pdqpp.errors import InputError, within
 from pdqpp.evaluation.effectiveness import parse_metric
-from pdqpp.plan.cache import Artefact
-from pdqpp.plan.cells import Cell, Collection, plan_cell
-from pdqpp.plan.digests import digest
-from pdqpp.plan.predictors import Selected, canonical_names, select_predictors
+from pdqpp.plan.cells import Cell
+from pdqpp.plan.derived import derive_cell, extended_corpus, fixed_predictors, varied_topics
+from pdqpp.plan.predictors import Selected
 from pdqpp.plan.study import Study
 
 Plan = dict[str, Any]
 
-# Raise this when a code change alters the reductions or the stuffed documents.
-DERIVING_VERSION = 1
 # Each study's tables and figures.
 _OUTPUTS = {
     "variations": (["correlation", "selection"], ["spread"]),
@@ -104,7 +98,7 @@ class Companions:
 
     def _variations(self) -> Plan:
         options, cells, skipped = self.config["variations"], [], []
-        predictors = self._predictors("variations")
+        predictors = fixed_predictors(self.config, "variations")
         metric = str(parse_metric(options["metric"]))
         for base in self._bases():
             if base.search is None or "query_vectors" in base.spec:
@@ -114,9 +108,9 @@ class Companions:
             # Searches know a variation by its own id, so its topic's self-hit goes afterwards.
             depth, drop = own.get("depth", self.config["depth"]), own.get("drop_self_hits", False)
             changes = {"metric": metric, "depth": depth + drop, "drop_self_hits": False}
-            changes["pooling"] = {"depth": depth, "drop_self_hits": drop}
-            collection = replace(base.collection, topics=self._varied_topics(base.collection))
-            cell = self._derive(base, collection, "variations", changes, predictors)
+            changes["pooling"] = {"depth": depth, "drop_topic_hits": drop}
+            collection = replace(base.collection, topics=varied_topics(self.study, base.collection))
+            cell = derive_cell(self.study, base, collection, "variations", changes, predictors)
             files = self._files(cell) | {"original": base.collection.topics.path}
             cells.append(self._described(base, files, predictions=self._predictions(cell)))
         if not cells:
@@ -138,16 +132,18 @@ class Companions:
 
     def _robustness(self) -> Plan:
         options, cells = self.config["robustness"], []
-        predictors = self._predictors("robustness")
+        predictors = fixed_predictors(self.config, "robustness")
         reference = options.get("reference", self.study.collections[0])
         if reference not in self.study.collections:
             raise InputError(f"the reference {reference!r} is not in experiment.collections")
         for base in self._bases():
-            before = self._derive(base, base.collection, "before", {}, predictors)
+            before = derive_cell(self.study, base, base.collection, "before", {}, predictors)
             files, later = self._files(before), {}
             if base.search and not base.spec.keys() & {"doc_vectors", "query_vectors"}:
-                collection = replace(base.collection, corpus=self._extended(base.collection))
-                after = self._derive(base, collection, "after", {}, predictors)
+                collection = replace(
+                    base.collection, corpus=extended_corpus(self.study, base.collection)
+                )
+                after = derive_cell(self.study, base, collection, "after", {}, predictors)
                 files["after"], later = (
                     self._files(after)["effectiveness"],
                     self._predictions(after),
@@ -160,65 +156,6 @@ class Companions:
 
     def _bases(self) -> list[Cell]:
         return [self.study.cells[pair] for pair in self.study.pairs]
-
-    def _predictors(self, name: str) -> dict[str, Selected]:
-        """Each at one setting, which no label helped to choose."""
-        options = self.config[name]
-        experiment = {"predictors": options["predictors"]}
-        selected = select_predictors(self.config | {"experiment": experiment, "sweeps": {}})
-        names = canonical_names(list(options["settings"]), self.config, f"{name}.settings")
-        settings = dict(zip(names, options["settings"].values(), strict=True))
-        for key, one in selected.items():
-            if one.predictor is None:
-                raise InputError(f"the file of {key} has no predictions for derived queries")
-            grid = one.predictor.setting(settings.get(key, {}))
-            selected[key] = replace(one, entry={**one.entry, "grid": grid, "by_retriever": {}})
-        return selected
-
-    def _derive(
-        self,
-        base: Cell,
-        collection: Collection,
-        what: str,
-        changes: Mapping[str, Any],
-        predictors: dict[str, Selected],
-    ) -> Cell:
-        # Nothing is trained for a derived collection, and a file's wordings fit its base alone.
-        dropped = {"train", *["variants"] * (what == "variations")}
-        spec = {key: value for key, value in collection.spec.items() if key not in dropped}
-        derived = replace(collection, name=f"{collection.name}+{what}", spec={**spec, **changes})
-        config = self.config | {"retrievers": {base.retriever: base.spec}}
-        cell = plan_cell(derived, base.retriever, predictors, config, self.cache)
-        self.study.derived[derived.name] = predictors
-        self.study.cells[derived.name, base.retriever] = cell
-        return cell
-
-    def _varied_topics(self, collection: Collection) -> Artefact:
-        source, inputs = [collection.topics], {"topics": collection.topics.path}
-        settings = {key: self.config["variations"][key] for key in ("count", "shortest")}
-        settings["seed"] = self.config["seed"]
-        if file := collection.spec.get("variants"):
-            source.append(self.cache.variants(collection.topics, Path(file).expanduser(), 0, 0))
-            inputs["variants"], settings = source[-1].path, {}
-        identity = digest([one.identity for one in source], settings, DERIVING_VERSION)
-        label = collection.topics.key[:-13]
-        return self.cache.add("variations/{}.json", label, identity, settings, inputs)
-
-    def _extended(self, collection: Collection) -> Artefact:
-        base = collection.corpus
-        assert base is not None
-        if file := collection.spec.get("added"):
-            path = Path(file).expanduser()
-            inputs, content = {"file": str(path)}, [self.cache.content(path), path.suffixes]
-            settings = {"encoding": collection.spec.get("encoding", "utf-8-sig")}
-        else:
-            inputs, content = {"topics": collection.topics.path}, [collection.topics.identity]
-            settings = self.config["robustness"]["stuffing"] | {"seed": self.config["seed"]}
-        identity = digest(base.key, content, settings, DERIVING_VERSION)
-        key = f"{base.key[:-13]}_added-{identity}"  # no other corpus has an underscore
-        path, inputs["base"] = self.cache.folder / "corpora" / key / "corpus.json", base.path
-        sizes = base.shards, base.documents
-        return self.cache.keep(Artefact(key, str(path), identity, settings, inputs, *sizes))
 
     def _files(self, cell: Cell) -> dict[str, str]:
         effectiveness = self.study.file(cell, "effectiveness.json")

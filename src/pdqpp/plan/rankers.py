@@ -47,7 +47,7 @@ def plan_index(corpus: Artefact, spec: Spec, cache: Cache) -> Artefact:
         if base := cache.base_of(corpus):
             inputs["base"] = plan_index(base, spec, cache).path
     identity = digest(corpus.key, scoring, decisive, RANKING_VERSION)
-    label = f"{scoring}-{corpus.key[:-13]}"
+    label = f"{scoring}-{corpus.label}"
     settings["scoring"] = scoring
     return cache.add("rankers/{}.npz", label, identity, settings, inputs, 1, corpus.documents)
 
@@ -62,7 +62,7 @@ def plan_search(
     if spec["scoring"] == "maxsim":
         own["encoder"] = EncoderSettings.of(spec, "query").described()
     identity = digest(index.identity, [part.identity for part in texts.values()], own)
-    return cache.add("rankings/{}.npz", index.key[:-13], identity, own, inputs, 1, index.documents)
+    return cache.add("rankings/{}.npz", index.label, identity, own, inputs, 1, index.documents)
 
 
 def memory_mb(artefact: Artefact) -> int:

@@ -2,12 +2,13 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import torch
+from tqdm import tqdm
 
 from pdqpp.errors import InputError
 from pdqpp.retrieval.speedups import multiply_with_onednn
@@ -16,6 +17,8 @@ _BATCH_TOKENS = {"cpu": 1024, "gpu": 65_536}  # on a CPU, what stays in one core
 _TOKENISED_AT_ONCE = 1024
 
 Features = Mapping[str, Any]
+Progress = Callable[[int], object]
+_Running = tuple[np.ndarray, Future[list[np.ndarray]]]  # a batch's rows and outputs
 
 
 class Batcher(ABC):
@@ -29,26 +32,25 @@ class Batcher(ABC):
         self.workers = (threads or os.cpu_count() or 1) if self.on_cpu else 1
         if self.on_cpu:
             multiply_with_onednn(model)
-        self.dimension = self._embed(self._tokenise([sample])).shape[1]
+        self.dimension = self._embed(self._tokenise([sample]))[0].shape[-1]
 
-    def encode(
-        self, texts: Sequence[Any], progress: Callable[[int], object] = lambda _: None
-    ) -> np.ndarray:
-        """One float32 row per text or pair. `progress` is told the size of each finished batch."""
-        vectors = np.empty((len(texts), self.dimension), np.float32)
+    def outputs(self, texts: Sequence[Any], progress: Progress | None = None) -> list[np.ndarray]:
+        """An array for each text or pair. `progress` is told the size of each finished batch."""
+        done: dict[int, np.ndarray] = {}
         by_length = np.argsort([-_characters(text) for text in texts], kind="stable")
 
-        def collect(batches: list[tuple[np.ndarray, Future[np.ndarray]]]) -> None:
+        def collect(batches: list[_Running]) -> None:
             for rows, batch in batches:
-                vectors[rows] = batch.result()
-                progress(len(rows))
+                done.update(zip(rows.tolist(), batch.result(), strict=True))
+                if progress:
+                    progress(len(rows))
 
         # Single-threaded workers never wait for each other inside a layer, and their sums do not
         # depend on the number of cores. This thread tokenises the next texts meanwhile.
         threads = torch.get_num_threads()
         pool = ThreadPoolExecutor(self.workers, initializer=torch.set_num_threads, initargs=(1,))
         try:
-            running: list[tuple[np.ndarray, Future[np.ndarray]]] = []
+            running: list[_Running] = []
             for start in range(0, len(texts), _TOKENISED_AT_ONCE):
                 rows = by_length[start : start + _TOKENISED_AT_ONCE]
                 features = self._tokenise([texts[row] for row in rows])
@@ -62,19 +64,19 @@ class Batcher(ABC):
         finally:
             pool.shutdown(cancel_futures=True)
             torch.set_num_threads(threads)
-        if not np.isfinite(vectors).all():
+        if not all(np.isfinite(output).all() for output in done.values()):
             raise InputError(f"the model gives NaN or infinity in {self.model.dtype}")
-        return vectors
+        return [done[row] for row in range(len(texts))]
 
     @abstractmethod
     def _tokenise(self, texts: list[Any]) -> Features: ...
 
     @abstractmethod
-    def _forward(self, features: Features) -> torch.Tensor: ...
+    def _forward(self, features: Features) -> Iterable[np.ndarray]: ...
 
     def _batches(self, features: Features) -> Iterator[np.ndarray]:
         """Rows of equal token length on a CPU. A GPU gains more from size than padding costs."""
-        lengths = features["attention_mask"].sum(dim=1).numpy()
+        lengths = _occupied(features).sum(dim=1).numpy()
         order = np.argsort(-lengths, kind="stable")
         edges = np.flatnonzero(np.diff(lengths[order])) + 1
         for group in np.split(order, edges) if self.on_cpu else [order]:
@@ -83,7 +85,7 @@ class Batcher(ABC):
                 yield group[:size]
                 group = group[size:]
 
-    def _embed(self, features: Features) -> np.ndarray:
+    def _embed(self, features: Features) -> list[np.ndarray]:
         size, length = features["attention_mask"].shape
         try:
             with torch.inference_mode():
@@ -91,19 +93,33 @@ class Batcher(ABC):
                     name: value.to(self.model.device) if torch.is_tensor(value) else value
                     for name, value in features.items()
                 }
-                return self._forward(placed).float().cpu().numpy().copy()
+                return list(self._forward(placed))
         except torch.OutOfMemoryError:
             if size == 1:
                 raise
         # Outside the handler, whose traceback would keep the failed batch's memory alive.
         self.batch_tokens = min(self.batch_tokens, size * length // 2)
         halves = np.array_split(np.arange(size), 2)
-        return np.concatenate([self._embed(_select(features, half)) for half in halves])
+        return [output for half in halves for output in self._embed(_select(features, half))]
+
+
+def on_host(tensor: torch.Tensor) -> np.ndarray:
+    """A copy, since a slice would keep all of its batch's states alive."""
+    return tensor.float().cpu().numpy().copy()
+
+
+def progress_bar(title: str, total: int, unit: str = "text") -> tqdm:
+    return tqdm(total=total, desc=title, unit=unit, mininterval=2, delay=2, smoothing=0)
+
+
+def _occupied(features: Features) -> torch.Tensor:
+    """The tokens that are not padding. ColBERT scores a query's masks without attending to them."""
+    return features["attention_mask"] | features.get("query_expansion_positions", 0)
 
 
 def _select(features: Features, rows: np.ndarray) -> Features:
     """Some rows of a padded batch, less the columns that are padding in all of them."""
-    used = features["attention_mask"][rows].any(dim=0)
+    used = _occupied(features)[rows].any(dim=0)
     return {
         name: value[rows][:, used] if torch.is_tensor(value) else value
         for name, value in features.items()

@@ -1,16 +1,20 @@
 """A run in which every retrieved document is listed once, however many queries found it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from pdqpp.formats.runs import NO_RESULTS, Ranking, Run
+from pdqpp.retrieval import hits
 from pdqpp.storage import write_arrays
+
+if TYPE_CHECKING:
+    from pdqpp.collections.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,19 @@ class Pool:
         rows = np.fromiter((pooled.setdefault(doc, len(pooled)) for doc in results), np.int32)
         offsets = np.cumsum([0, *(len(ranking.scores) for ranking in rankings)])
         scores = np.concatenate([ranking.scores for ranking in rankings])
-        packed = np.frombuffer("\n".join(pooled).encode(), np.uint8)
-        return cls(list(query_ids), offsets, rows, scores, packed)
+        return cls(list(query_ids), offsets, rows, scores, _packed(pooled))
+
+    @classmethod
+    def of_hits(cls, query_ids: Sequence[str], top: np.ndarray, corpus: "Corpus") -> Self:
+        """Straight from a search. As with a run file, the queries without results come last."""
+        order = np.argsort((top == hits.NO_HIT).all(axis=1), kind="stable")
+        real = top[order] != hits.NO_HIT
+        found = top[order][real]
+        numbers, scores = hits.numbers_of(found), hits.scores_of(found).astype(np.float64)
+        pooled = np.bincount(numbers, minlength=corpus.size) > 0
+        rows = (np.cumsum(pooled, dtype=np.int32) - 1)[numbers]
+        offsets, ids = np.cumsum([0, *real.sum(axis=1)]), corpus.ids_of(np.flatnonzero(pooled))
+        return cls([query_ids[at] for at in order], offsets, rows, scores, _packed(ids))
 
     @cached_property
     def doc_ids(self) -> list[str]:
@@ -65,3 +80,7 @@ class Pool:
     def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
             return cls(**{**saved, "query_ids": saved["query_ids"].tolist()})
+
+
+def _packed(ids: Iterable[str]) -> np.ndarray:
+    return np.frombuffer("\n".join(ids).encode(), np.uint8)

@@ -1,15 +1,13 @@
 """A cross-encoder that scores pairs of a query and a document."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-import torch
-import transformers
 from sentence_transformers import CrossEncoder
-from tqdm import tqdm
 
-from pdqpp.errors import InputError, first_line
-from pdqpp.retrieval.batching import Batcher, Features
+from pdqpp.errors import InputError
+from pdqpp.retrieval.batching import Batcher, Features, Progress, on_host, progress_bar
+from pdqpp.retrieval.loading import load_model, random_weights
 from pdqpp.retrieval.models import fetch_model
 
 
@@ -24,38 +22,27 @@ class Reranker(Batcher):
         threads: int | None = None,
         batch_tokens: int | None = None,
     ) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         folder = fetch_model(model).folder
-        try:
-            self.model = CrossEncoder(
-                folder,
-                device=device,
-                max_length=max_length,
-                local_files_only=True,
-                model_kwargs={"dtype": torch.float32},
-            )
-        except Exception as error:  # loaders fail with many unrelated types
-            raise InputError(f"cannot load the reranker {model}: {first_line(error)}") from error
-        # A plain encoder loads too, with a head of random numbers.
-        read = (getattr(w, "_is_hf_initialized", False) for w in self.model.parameters())
-        if not all(read) or self.model.num_labels != 1:
+        loaded = load_model(CrossEncoder, folder, device=device, max_length=max_length)
+        if random_weights(loaded) or loaded.num_labels != 1:  # a plain encoder loads too
             raise InputError(f"{model} is not a cross-encoder that was trained to give one score")
-        super().__init__(self.model, ("a", "b"), threads, batch_tokens)
+        super().__init__(loaded, ("a", "b"), threads, batch_tokens)
 
-    def __call__(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+    def __call__(
+        self, pairs: Sequence[tuple[str, str]], progress: Progress | None = None
+    ) -> np.ndarray:
         """The logit of each pair."""
-        return self.encode(pairs)[:, 0].astype(np.float64)
+        return np.array(self.outputs(pairs, progress), np.float64).ravel()
 
     def of_each(self, asked: Sequence[Sequence[tuple[str, str]]]) -> list[np.ndarray]:
         """For many queries in one pass, which finds more pairs of like length."""
         pairs = [pair for some in asked for pair in some]
-        with tqdm(total=len(pairs), desc="reranking", unit="pair", mininterval=2, delay=2) as bar:
-            logits = self.encode(pairs, bar.update)[:, 0].astype(np.float64)
+        with progress_bar("reranking", len(pairs), "pair") as bar:
+            logits = self(pairs, bar.update)
         return np.split(logits, np.cumsum(list(map(len, asked)))[:-1])
 
     def _tokenise(self, texts: list[tuple[str, str]]) -> Features:
         return self.model.preprocess(texts)
 
-    def _forward(self, features: Features) -> torch.Tensor:
-        return self.model(features)["scores"].reshape(-1, 1)
+    def _forward(self, features: Features) -> Iterable[np.ndarray]:
+        return on_host(self.model(features)["scores"].reshape(-1, 1))

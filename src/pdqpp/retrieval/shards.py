@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from filelock import FileLock
@@ -45,6 +45,12 @@ def write_shard(
             _fill(path, shape, origin, vectors_between)
 
 
+def write_header(file: IO[bytes], shape: tuple[int, int]) -> None:
+    """Start a `.npy` file whose float32 rows will follow block by block."""
+    header = {"descr": "<f4", "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file, header)
+
+
 def _fill(
     path: Path,
     shape: tuple[int, int],
@@ -53,14 +59,13 @@ def _fill(
 ) -> None:
     draft, marker = path.with_suffix(".partial"), path.with_suffix(".progress")
     plan = {"origin": origin, "shape": list(shape)}
-    header = {"descr": "<f4", "fortran_order": False, "shape": shape}
     state = read_json(marker) if marker.exists() and draft.exists() else {}
     if state.get("plan") != plan or draft.stat().st_size < state["bytes"]:
         state = {"rows": 0, "bytes": 0}
     with draft.open("ab") as file:
         file.truncate(state["bytes"])
         if not state["bytes"]:
-            np.lib.format.write_array_header_1_0(file, header)
+            write_header(file, shape)
         for start in range(state["rows"], shape[0], BLOCK_ROWS):
             stop = min(start + BLOCK_ROWS, shape[0])
             file.write(np.ascontiguousarray(vectors_between(start, stop), "<f4").data)

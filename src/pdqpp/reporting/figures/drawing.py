@@ -1,11 +1,14 @@
 """What the figures share: their record, their style and how they are saved."""
 
+import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -15,7 +18,7 @@ from pdqpp.storage import atomic
 
 # Okabe and Ito's colours. Markers, dashes and hatches repeat what they say, for print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-STYLE: Any = {
+_STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 9,
     "axes.spines.top": False,
@@ -36,6 +39,14 @@ class Drawing:
             with atomic(stem.with_name(stem.name + suffix)) as draft:
                 self.figure.savefig(draft, dpi=160, bbox_inches="tight", metadata=metadata)
         write_frame(stem.with_name(f"{stem.name}.csv"), self.numbers)
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save within this."""
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
 
 
 def panels(
