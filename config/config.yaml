@@ -107,10 +107,12 @@ collections:
 retrievers:
   ance:
     model: sentence-transformers/msmarco-roberta-base-ance-firstp
+    normalize: false
   contriever:
     model: facebook/contriever-msmarco
   tas-b:
     model: sentence-transformers/msmarco-distilbert-base-tas-b
+    normalize: false
   minilm-l12:
     model: sentence-transformers/all-MiniLM-L12-v2
   contriever-unsupervised:
@@ -118,6 +120,7 @@ retrievers:
   dpr:
     model: sentence-transformers/facebook-dpr-ctx_encoder-single-nq-base
     query_model: sentence-transformers/facebook-dpr-question_encoder-single-nq-base
+    normalize: false
     title_separator: " [SEP] "
     max_length: 256
   colbert:

@@ -36,6 +36,12 @@ def folder(tmp_path, monkeypatch):
         "".join(f"q{q} 0 d{d} {d % 3}\n" for q in range(60) for d in range(9)),
     )
     write(tmp_path / "mine.tsv", "".join(f"q{q}\t{rng.random()}\n" for q in range(60)))
+    notes = [
+        " ".join(rng.choice(["sea", "tides", "moon", "bank", "bee", "loan"], 4)) for _ in range(30)
+    ]
+    write(tmp_path / "notes.txt", "\n".join(notes))
+    labelled = (f"{notes[at][:9]},{at}\n" for at in range(12))
+    write(tmp_path / "labelled.csv", "query,answer\n" + "".join(labelled))
     (own,) = (e.values[0] for e in examples("python") if e.values[0].startswith("# my_predictors"))
     write(tmp_path / "my_predictors.py", own)
     monkeypatch.chdir(tmp_path)

@@ -5,6 +5,7 @@ from itertools import product
 
 import literal
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from formulas import PAPER, RELEASED, World
 from hypothesis import given
@@ -109,3 +110,30 @@ def test_equals_the_authors_released_scores(authors_release, test_data, name, ce
     for setting, expected in zip(theirs.settings, theirs.values, strict=True):
         chosen = dict(part.split("=") for part in setting.split(","))
         np.testing.assert_allclose(pdqpp.predict(name, **batch, **chosen), expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("form", ["paper", "released"])
+def test_float32_vectors_are_scored_in_float64_and_left_alone(form):
+    rng = np.random.default_rng(0)
+    docs = rng.normal(1, 0.1, (120, 16)).astype(np.float32)
+    given = {"query": rng.normal(1, 1, 16), "text": "two words", "bm25": np.arange(120)}
+    docs = docs[np.argsort(-docs @ given["query"])]
+    docs.flags.writeable = False
+    names = [one.name for one in built_in().values() if "docs" in one.needs]
+    for name in [name for name in names if name != "Fusion-CE"]:
+        narrow, wide = (
+            pdqpp.predict(name, docs=d, form=form, **given) for d in (docs, docs.tolist())
+        )
+        assert narrow == pytest.approx(wide, rel=1e-11), name
+
+
+def test_term_statistics_come_back_from_their_file_and_no_other(tmp_path):
+    pdqpp.TermStatistics.count(["red red dog", "red"]).save(tmp_path / "terms")
+    loaded = pdqpp.TermStatistics.load(tmp_path / "terms")
+    assert (loaded.documents, *map(list, loaded.frequencies(["red"]))) == (2, [2], [3])
+    for facts, message in [({}, "not written by"), ({"format_version": "2"}, "upgrade pdqpp")]:
+        pq.write_table(loaded.table.replace_schema_metadata(facts), tmp_path / "terms")
+        with pytest.raises(pdqpp.InputError, match=message):
+            pdqpp.TermStatistics.load(tmp_path / "terms")
+    with pytest.raises(pdqpp.InputError, match="not one dict"):
+        pdqpp.TermStatistics.count({"d1": "red dog"})

@@ -10,11 +10,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from support import ROOT, Workflow
+from support import ROOT, Workflow, write
 
+from pdqpp.collections.corpus import Corpus
 from pdqpp.collections.topics import Topics
 from pdqpp.formats.qrels import read_qrels
 from pdqpp.formats.release import Release, read_released_predictions
+from pdqpp.plan.study import Study
 
 
 def shipped(name):
@@ -39,13 +41,43 @@ def mean_effectiveness(study):
     return np.mean([float(row["value"]) for row in study.rows("effectiveness")])
 
 
+def test_robust04_is_read_from_linked_disks(tmp_path, monkeypatch):
+    """Made-up documents, in the layout and number of files that ir_datasets demands."""
+    places = ["4/FR94/01/FR", "4/FT/FT911/FT", "5/FBIS/FB", "5/LATIMES/LA"]
+    for at in range(2295):
+        parts = f"<DOCNO> D-{at} </DOCNO>\n<HEADLINE>Tides</HEADLINE>\n<TEXT>Moon {at}</TEXT>"
+        write(tmp_path / f"disk{places[at % 4]}{at}", f"<DOC>\n{parts}\n</DOC>\n")
+    (corpus := tmp_path / "home" / "disks45" / "corpus").mkdir(parents=True)
+    for disk in tmp_path.glob("disk?"):
+        (corpus / disk.name).symlink_to(disk)
+    config = {"experiment": {"collections": ["robust04"], "retrievers": ["bm25"]}}
+    monkeypatch.chdir(tmp_path)
+    manifest = Study(config).cells["robust04", "bm25"].collection.corpus.path
+    Workflow(tmp_path, config, IR_DATASETS_HOME=str(tmp_path / "home")).run(manifest)
+    read = Corpus(tmp_path / manifest)
+    assert (read.size, read.texts_of(read.require(["D-7"]))[0].split()) == (
+        2295,
+        ["Tides", "Moon", "7"],
+    )
+
+
+@pytest.mark.slow
+def test_a_hub_model_of_unknown_similarity_needs_normalize(tmp_path, toy):
+    """TAS-B's files do not say that it wants inner products. Its preset does."""
+    config = {"experiment": {"collections": ["toy"], "retrievers": ["x"], "predictors": ["SD"]}}
+    config |= {"collections": {"toy": {"path": toy}}}
+    config["retrievers"] = {"x": {"model": "sentence-transformers/msmarco-distilbert-base-tas-b"}}
+    Workflow(tmp_path, config).run("results/demo/work/toy/checked.json")
+    config["retrievers"]["x"]["model"] = (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    )
+    assert "`normalize: true`" in Workflow(tmp_path, config).error()
+    assert not list(tmp_path.glob("resources/vectors/*/*.npy"))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("collection", "expected"),
-    [
-        ("cranfield", 0.379),
-        pytest.param("scifact", 0.626, marks=pytest.mark.slow),
-        pytest.param("vaswani", 0.448, marks=pytest.mark.slow),
-    ],
+    ("collection", "expected"), [("cranfield", 0.379), ("scifact", 0.626), ("vaswani", 0.448)]
 )
 def test_minilm_gives_the_reference_ndcg(tmp_path, test_data, collection, expected):
     study = real_study(tmp_path, test_data, collection, "minilm-l12")

@@ -46,6 +46,7 @@ rule export_corpus:
 rule check_collection:
     input:
         unpack(lambda w: reads.check(w.collection)),
+        models=lambda w: list(reads.unsettled_models(w.collection).values()),
         history=HISTORY,
     output:
         f"{study.work}/{{collection}}/checked.json",
@@ -56,7 +57,8 @@ rule check_collection:
         ENV
     params:
         files=as_json(lambda w: reads.check(w.collection)),
+        models=as_json(lambda w: reads.unsettled_models(w.collection)),
         code=code("collections"),
     shell:
         "python -m pdqpp.jobs collections.check --log {log:q} --name {wildcards.collection:q}"
-        " --files {params.files:q} --out {output:q}"
+        " --files {params.files:q} --models {params.models:q} --out {output:q}"

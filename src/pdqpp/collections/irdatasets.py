@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
+from functools import partial
+from glob import iglob
 from typing import Any
 
 import ir_datasets
@@ -67,7 +69,9 @@ class IrDataset:
         if not self.id.startswith("disks45"):
             return
         folder = ir_datasets.util.home_path() / "disks45" / "corpus"
-        missing = [name for name in _DISKS_4_AND_5 if not any(folder.glob(f"**/{name}"))]
+        # Path.glob would not follow a link to a disk, and ir_datasets does.
+        search = partial(iglob, root_dir=folder, recursive=True)
+        missing = [name for name in _DISKS_4_AND_5 if not any(search(f"**/{name}"))]
         if missing:
             raise InputError(
                 f"{self.id} needs TREC disks 4 and 5, which NIST licenses "

@@ -8,7 +8,8 @@ from pdqpp.collections import corpus as corpora
 from pdqpp.collections.source import open_source
 from pdqpp.collections.topics import Topics
 from pdqpp.errors import InputError, within
-from pdqpp.storage import write_json
+from pdqpp.retrieval.models import ModelFiles, may_want_cosine
+from pdqpp.storage import read_json, write_json
 
 
 def export_corpus(spec: dict[str, Any], shards: int, out: Path) -> None:
@@ -27,8 +28,19 @@ def export_topics(spec: dict[str, Any], without: list[Path], out: Path) -> None:
     topics.only(set(kept)).save(out)
 
 
-def check(name: str, files: dict[str, str], out: Path) -> None:
-    """Find what would spoil a study before any encoding, and count what was dropped."""
+def check(name: str, files: dict[str, str], models: dict[str, str], out: Path) -> None:
+    """Find what would spoil a study before any encoding, and count what was dropped.
+
+    `models` are those of the retrievers that leave `normalize` unsaid.
+    """
+    for retriever, file in models.items():
+        model = ModelFiles(**read_json(Path(file)))
+        if model.revision and may_want_cosine(Path(model.present())):
+            raise InputError(
+                f"retriever {retriever!r}: {model.name} neither normalises its vectors nor asks "
+                "for inner products. Give it `normalize: true` if the model is meant for "
+                "cosine, as most such models are, or else `normalize: false`"
+            )
     judged = Topics.load(Path(files["topics"]))
     counts = {
         "queries without judgments, dropped": judged.unjudged_queries,

@@ -24,6 +24,15 @@ class Reads:
                 files["training"] = self._training_cell(cell).collection.topics.path
         return files
 
+    def unsettled_models(self, name: str) -> dict[str, str]:
+        """The models that encode a collection for retrievers that do not say `normalize`."""
+        return {
+            cell.retriever: cell.index.inputs["model"]
+            for cell in self.study.cells.values()
+            if cell.collection.name == name and cell.index and "model" in cell.index.inputs
+            if not cell.spec.keys() & {"normalize", "scoring"}
+        }
+
     def shard(self, search: Artefact, shard: str) -> str:
         return str(Path(search.inputs["index"]).with_name(f"shard-{shard}.npy"))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pdqpp.errors import InputError, first_line
+from pdqpp.storage import read_json
 
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*", "*.onnx", "*.h5", "*.msgpack", "*.ot"]
 
@@ -37,6 +38,18 @@ def is_late_interaction(folder: Path) -> bool:
     files = (folder / name for name in ("config.json", "config_sentence_transformers.json"))
     marker = rb'"HF_ColBERT"|"model_type":\s*"(ColBERT|MultiVectorEncoder)"'
     return any(file.is_file() and re.search(marker, file.read_bytes()) for file in files)
+
+
+def may_want_cosine(folder: Path) -> bool:
+    """Whether sentence-transformers would rank its vectors by anything but their inner product.
+
+    It assumes cosine where a model does not say, which is wrong for some, such as TAS-B.
+    """
+    modules, settings = folder / "modules.json", folder / "config_sentence_transformers.json"
+    if not modules.is_file() or read_json(modules)[-1]["type"].endswith("Normalize"):
+        return False
+    said = read_json(settings).get("similarity_fn_name") if settings.is_file() else None
+    return said not in ("dot", "dot_product")
 
 
 def fetch_model(name: str, revision: str | None = None) -> ModelFiles:
