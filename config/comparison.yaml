@@ -1,5 +1,5 @@
 # Jobert's thesis: four retrievers on five question-answering sets.
-#   pdqpp run comparison --configfile config/comparison.yaml
+#   pdqpp run comparison --cores 8 --configfile config/comparison.yaml
 name: comparison
 
 experiment:

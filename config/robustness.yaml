@@ -1,5 +1,5 @@
 # The three definitions of Liu et al. 2025. The tutorial names no data and no δ, so these are ours.
-#   pdqpp run robustness --configfile config/robustness.yaml
+#   pdqpp run robustness --cores 8 --configfile config/robustness.yaml
 name: robustness
 
 experiment:

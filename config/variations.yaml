@@ -1,5 +1,5 @@
 # Scells et al. 2018: reductions of the titles of CLEF 2017 TAR, searched by query likelihood.
-#   pdqpp run variations --configfile config/variations.yaml
+#   pdqpp run variations --cores 8 --configfile config/variations.yaml
 name: variations
 
 experiment:

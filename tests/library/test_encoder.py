@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import numpy as np
@@ -6,11 +7,13 @@ import torch
 from safetensors.torch import load_file, save_file
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer import modules
-from support import WORDS, make_transformer
+from sentence_transformers.sentence_transformer.losses import MultipleNegativesRankingLoss
+from sentence_transformers.sentence_transformer.modules import Normalize
+from support import WORDS, make_transformer, write
 
 from pdqpp import InputError
 from pdqpp.retrieval.encoder import Encoder
-from pdqpp.retrieval.models import fetch_model
+from pdqpp.retrieval.models import fetch_model, may_want_cosine
 from pdqpp.retrieval.settings import ENCODING_VERSION, EncoderSettings
 from pdqpp.training.bertqpp import PairScorer
 
@@ -115,6 +118,26 @@ def test_a_half_precision_checkpoint_runs_in_the_configured_precision(tiny_model
     expected = SentenceTransformer(str(tmp_path)).float().encode(TEXTS)
     np.testing.assert_allclose(encode(tmp_path), expected, atol=1e-5)
     assert 1e-4 < np.abs(encode(tmp_path, precision="bfloat16") - expected).max() < 0.2
+
+
+def test_a_folder_wants_cosine_if_it_was_trained_for_it_and_does_not_normalise(
+    tiny_model, tmp_path
+):
+    model = SentenceTransformer(str(tiny_model))
+
+    def saved(name):
+        model.save(str(tmp_path / name))
+        return fetch_model(str(tmp_path / name))
+
+    assert not may_want_cosine(saved("untrained"))
+    files = saved("trained")
+    record = json.dumps(MultipleNegativesRankingLoss(model).get_config_dict())
+    write(tmp_path / "trained" / "README.md", record)  # as the trainer puts it in the card
+    assert may_want_cosine(files)
+    model.append(Normalize())
+    files = saved("normalising")
+    write(tmp_path / "normalising" / "README.md", record)
+    assert not may_want_cosine(files)
 
 
 def test_broken_checkpoints_are_refused(tiny_model, tmp_path):

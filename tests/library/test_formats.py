@@ -77,6 +77,26 @@ def test_a_header_orders_the_columns(tmp_path):
     assert listed(read_run(run)) == {"q": (["a", "b"], [1.5, 0.5])}
 
 
+def test_the_right_one_of_several_ids_is_read(tmp_path):
+    run = write(tmp_path / "run.csv", "qid,docid,docno,rank,score,query\nq,0,17,0,1.5,tides\n")
+    assert listed(read_run(run)) == {"q": (["17"], [1.5])}
+    pair = {"query_id": "q", "query": "tides", "docid": 0, "docno": "17", "text": "moon"}
+    pairs = write(tmp_path / "pairs.jsonl", json.dumps(pair))
+    assert read_queries(pairs) == {"q": "tides"}
+    assert [text[:2] for text in read_texts(pairs)] == [("17", "moon")]
+
+
+def test_quotes_around_a_whole_column_go_and_others_stay(tmp_path):
+    from_r = write(tmp_path / "r", '"q" "Q0" "a" 1 2 "t"\n"q" "Q0" "b" 2 1 "t"\n')
+    assert listed(read_run(from_r)) == {"q": (["a", "b"], [2, 1])}
+    assert read_run(write(tmp_path / "r", 'q "a" 2\nq b 1\n'))["q"].doc_ids == ['"a"', "b"]
+
+
+def test_an_empty_prediction_after_a_tab_is_undefined(tmp_path):
+    found = predicted(write(tmp_path / "p", "qid\tNQC\nq1\t\nq2\t2\t\nq3\t3\n"))
+    np.testing.assert_equal(found, {"q1": np.nan, "q2": 2, "q3": 3})
+
+
 @pytest.mark.parametrize(
     ("read", "content", "message"),
     [

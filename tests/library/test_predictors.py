@@ -137,3 +137,9 @@ def test_term_statistics_come_back_from_their_file_and_no_other(tmp_path):
             pdqpp.TermStatistics.load(tmp_path / "terms")
     with pytest.raises(pdqpp.InputError, match="not one dict"):
         pdqpp.TermStatistics.count({"d1": "red dog"})
+
+
+def test_the_released_wig_is_undefined_without_results():
+    given = {"text": "dog", "doc_texts": [], "statistics": pdqpp.TermStatistics.count(["dog"])}
+    assert math.isnan(pdqpp.predict("WIG", form="released", **given))
+    assert pdqpp.predict("SIDF", **given) == 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pdqpp.errors import InputError
+from pdqpp.errors import at_line
 from pdqpp.formats.lines import read_lines
 
 _FIELD = re.compile(r"\s*(topic|title|query|pids|objectives?)\s*:(.*)", re.IGNORECASE | re.DOTALL)
@@ -27,7 +27,7 @@ def read_topics(path: Path, encoding: str) -> Iterator[tuple[str, str, str, str]
             topics[-1][1][field] += f" {line}"
     for number, fields in topics:
         if not fields["title"].strip():
-            raise InputError(f"{path}, line {number}: this topic has no Title")
+            raise at_line(path, number, "this topic has no Title")
         yield (
             fields["topic"].strip(),
             " ".join(fields["title"].split()),

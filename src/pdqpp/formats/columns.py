@@ -63,10 +63,13 @@ def read_blocks(path: Path, layouts: Sequence[str]) -> Iterator[Block]:
 
 
 def _cut(path: Path, lines: pa.Array, first: int, layout: Layout, passage: str) -> Block:
+    if not layout.mark and "\t\n" in passage:  # pandas saves a missing last value as nothing
+        lines = pc.replace_substring_regex(lines, rf"^((?:\S+\t){{{layout.width - 1}}})$", r"\1NA")
+    content = pc.utf8_trim_whitespace(lines)
     if layout.mark:
-        content = pc.utf8_trim(lines, f' \t"{layout.mark}')
+        content = pc.utf8_trim(content, f' \t"{layout.mark}')
     else:
-        content = lines = pc.utf8_trim_whitespace(lines)
+        lines = content
     filled = pc.indices_nonzero(pc.binary_length(content))
     lines, numbers = lines.take(filled), first + np.from_dlpack(filled).astype(int)
     if not layout.mark:
@@ -84,7 +87,15 @@ def _cut(path: Path, lines: pa.Array, first: int, layout: Layout, passage: str) 
     columns = {name: fields.values[at :: layout.width] for name, at in layout.positions.items()}
     if layout.mark:
         columns = {name: pc.utf8_trim_whitespace(own) for name, own in columns.items()}
+    elif '"' in passage:
+        columns = {name: _unquoted(own) for name, own in columns.items()}
     return Block(numbers, columns)
+
+
+def _unquoted(column: pa.Array) -> pa.Array:
+    """R quotes a whole column. A quote in only some ids is part of them."""
+    is_quoted = pc.all(pc.match_substring_regex(column, '^".*"$')).as_py()
+    return pc.utf8_slice_codeunits(column, 1, -1) if is_quoted else column
 
 
 def _as_array(text: str) -> pa.Array:

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from pdqpp.errors import InputError, at_line
 
+# The earliest word wins. PyTerrier has both docno and docid, which is only a row number.
 _HEADINGS = {
     "query": "queryid qid query topic topicid",
-    "document": "docid docno doc document documentid corpusid pid passageid did",
+    "document": "docno docid doc document documentid corpusid pid passageid did",
     "rank": "rank position",
     "score": "score sim similarity distance",
     "grade": "score grade rel relevance label judgment judgement",

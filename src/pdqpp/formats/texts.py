@@ -13,8 +13,16 @@ from pdqpp.formats import clef, trec
 from pdqpp.formats.layout import heading
 from pdqpp.formats.lines import plain_suffix, read_json_lines, read_lines
 
-_ID_KEYS = ("_id", "id", "doc_id", "docid", "docno", "query_id", "qid", "q_id", "pid")
-_TEXT_KEYS = ("variation", "variant", "text", "contents", "query", "question", "body", "passage")
+# The names of the id and of the text. Where a file has several, the earliest wins.
+Keys = tuple[list[str], list[str]]
+_DOCUMENT_KEYS = (
+    ["_id", "id", "docno", "doc_id", "docid", "pid", "query_id", "qid", "q_id"],
+    ["text", "contents", "body", "passage", "query", "question", "variation", "variant"],
+)
+_QUERY_KEYS = (
+    ["_id", "id", "query_id", "qid", "q_id", "docno", "doc_id", "docid", "pid"],
+    ["variation", "variant", "query", "question", "text", "contents", "body", "passage"],
+)
 
 
 class Text(NamedTuple):
@@ -28,26 +36,28 @@ class Text(NamedTuple):
         return f"{self.title} {self.text}".strip()
 
 
-def read_texts(path: Path, encoding: str = "utf-8-sig") -> Iterator[Text]:
+def read_texts(
+    path: Path, encoding: str = "utf-8-sig", keys: Keys = _DOCUMENT_KEYS
+) -> Iterator[Text]:
     """Read one file, or every file under a folder in name order."""
     if path.is_dir():
         for file in files_under(path):
-            yield from read_texts(file, encoding)
+            yield from read_texts(file, encoding, keys)
         return
     opening = next(read_lines(path, encoding=encoding), (0, ""))[1].lstrip()
     if opening.startswith("{") or plain_suffix(path) in (".jsonl", ".json"):
-        yield from _json_texts(path)
+        yield from _json_texts(path, keys)
     elif opening.startswith("<") or plain_suffix(path) == ".trec":
         yield from (Text(*fields) for fields in trec.read_marked_up(path, encoding))
     elif clef.opens_topic(opening):
         yield from (Text(*fields) for fields in clef.read_topics(path, encoding))
     else:
-        yield from _delimited_texts(path, encoding)
+        yield from _delimited_texts(path, encoding, keys)
 
 
 def read_queries(path: Path, encoding: str = "utf-8-sig") -> dict[str, str]:
     queries: dict[str, str] = {}
-    for query in read_texts(path, encoding):
+    for query in read_texts(path, encoding, _QUERY_KEYS):
         check_id(query)
         if queries.setdefault(query.id, text := encodable(query.text)) != text:
             raise InputError(f"{query.place}: query {query.id!r} occurs twice")
@@ -59,7 +69,7 @@ def read_queries(path: Path, encoding: str = "utf-8-sig") -> dict[str, str]:
 def read_variants(path: Path) -> dict[str, list[str]]:
     """Other wordings by query id: a queries file in which ids may repeat."""
     variants: dict[str, list[str]] = {}
-    for variant in read_texts(path):
+    for variant in read_texts(path, keys=_QUERY_KEYS):
         variants.setdefault(variant.id, []).append(encodable(variant.text))
     return variants
 
@@ -67,7 +77,7 @@ def read_variants(path: Path) -> dict[str, list[str]]:
 def read_ids(path: Path) -> Iterator[Text]:
     """One id a line, as texts that are empty."""
     for index, (line, text) in enumerate(read_lines(path, limits.ROW_LENGTH)):
-        if index > 0 or _column([text.strip()], _ID_KEYS) is None:
+        if index > 0 or _column([text.strip()], _DOCUMENT_KEYS[0]) is None:
             yield Text(text.strip(), "", "", f"{path}, line {line}")
 
 
@@ -92,11 +102,10 @@ def files_under(path: Path) -> list[Path]:
     return [file for entry in entries for file in files_under(entry)]
 
 
-def _json_texts(path: Path) -> Iterator[Text]:
+def _json_texts(path: Path, keys: Keys) -> Iterator[Text]:
     for line, record in read_json_lines(path):
         place = f"{path}, line {line}"
-        id_key = next((key for key in _ID_KEYS if key in record), None)
-        text_key = next((key for key in _TEXT_KEYS if key in record), None)
+        id_key, text_key = (next((key for key in own if key in record), None) for own in keys)
         if id_key is None or text_key is None:
             raise InputError(f"{place}: expected the keys '_id' and 'text', found {list(record)}")
         name, text, title = (record.get(key) or "" for key in (id_key, text_key, "title"))
@@ -105,7 +114,7 @@ def _json_texts(path: Path) -> Iterator[Text]:
         yield Text(name.strip(), text, title, place)
 
 
-def _delimited_texts(path: Path, encoding: str) -> Iterator[Text]:
+def _delimited_texts(path: Path, encoding: str, keys: Keys) -> Iterator[Text]:
     lines = read_lines(path, encoding=encoding)
     lines = (item for item in lines if item[1].strip(" \t\n,;"))
     head = list(islice(lines, 3))
@@ -118,9 +127,7 @@ def _delimited_texts(path: Path, encoding: str) -> Iterator[Text]:
         head = head[1:]  # a title
     rows = _split_rows(path, chain(head, lines), mark)
     first = next(rows)
-    id_at, text_at, title_at = (
-        _column(first[1], keys) for keys in (_ID_KEYS, _TEXT_KEYS, ["title"])
-    )
+    id_at, text_at, title_at = (_column(first[1], own) for own in (*keys, ["title"]))
     has_header = id_at is not None and text_at is not None
     if mark == "\t" and not has_header and any(field.strip() for field in first[1][2:]):
         raise InputError(
@@ -163,6 +170,6 @@ def _split_rows(
             yield number, line.rstrip("\n").split(mark)
 
 
-def _column(fields: list[str], keys: tuple[str, ...] | list[str]) -> int | None:
+def _column(fields: list[str], keys: list[str]) -> int | None:
     headings = [heading(field) if len(field) < 20 else "" for field in fields]
     return next((headings.index(heading(key)) for key in keys if heading(key) in headings), None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pdqpp import limits
-from pdqpp.errors import InputError
+from pdqpp.errors import InputError, at_line
 from pdqpp.formats.lines import read_lines
 
 _BOUNDARY = re.compile(r"<(/?)(doc|top)(?:\s[^<>]*)?>", re.IGNORECASE)
@@ -40,7 +40,7 @@ def _elements(path: Path, encoding: str) -> Iterator[tuple[int, str, str]]:
         for tag in _BOUNDARY.finditer(line):
             if bool(tag[1]) != bool(opened):
                 cause = f"the element on line {opened} is still open" if opened else "none is open"
-                raise InputError(f"{path}, line {number}: found {tag[0]}, but {cause}")
+                raise at_line(path, number, f"found {tag[0]}, but {cause}")
             if opened:
                 yield opened, tag[2].lower(), "".join([*parts, line[start : tag.start()]])
             opened, start, parts, size = (0 if opened else number), tag.end(), [], 0
@@ -48,6 +48,6 @@ def _elements(path: Path, encoding: str) -> Iterator[tuple[int, str, str]]:
             parts.append(line[start:])
             size += len(line)
             if size > limits.LINE_LENGTH:
-                raise InputError(f"{path}, line {opened}: over {limits.LINE_LENGTH:,} characters")
+                raise at_line(path, opened, f"over {limits.LINE_LENGTH:,} characters")
     if opened:
-        raise InputError(f"{path}, line {opened}: the file ends before this element is closed")
+        raise at_line(path, opened, "the file ends before this element is closed")

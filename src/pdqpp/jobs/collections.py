@@ -29,13 +29,13 @@ def export_topics(spec: dict[str, Any], without: list[Path], out: Path) -> None:
 
 
 def check(name: str, files: dict[str, str], models: dict[str, str], out: Path) -> None:
-    """Find what would spoil a study before any encoding, and count what was dropped.
+    """Find what would spoil a study, ahead of its long jobs, and count what was dropped.
 
     `models` are those of the retrievers that leave `normalize` unsaid.
     """
     for retriever, file in models.items():
         model = ModelFiles(**read_json(Path(file)))
-        if model.revision and may_want_cosine(Path(model.present())):
+        if may_want_cosine(model):
             raise InputError(
                 f"retriever {retriever!r}: {model.name} neither normalises its vectors nor asks "
                 "for inner products. Give it `normalize: true` if the model is meant for "

@@ -47,8 +47,8 @@ def search(files: dict[str, str], settings: Settings, hardware: Settings, out: P
     top = open_ranker(files, settings, hardware)(texts, depth + drop)
     if drop:
         own = Corpus(Path(files["corpus"])).numbers_of(list(queries))
-        top = hits.without(top, own[[*range(len(queries)), *owners]])
-    Found.without_vectors(list(queries), owners, hits.best(top, depth)).save(out)
+        top = hits.without(top, own[[*range(len(queries)), *owners]], depth)
+    Found.without_vectors(list(queries), owners, top).save(out)
 
 
 def open_ranker(files: dict[str, str], settings: Settings, hardware: Settings) -> Ranker:

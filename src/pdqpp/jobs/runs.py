@@ -72,7 +72,7 @@ def _searched(paths: dict[str, Path], settings: Settings) -> Pool:
     query_ids, top = found.query_ids.tolist(), found.rankings
     if settings.get("drop_topic_hits"):  # the search knew a variation only by its own id
         own = corpus.numbers_of([topic_and_number(name)[0] for name in query_ids])
-        top = hits.best(hits.without(top, own), settings["depth"])
+        top = hits.without(top, own, settings["depth"])
     if (top == hits.NO_HIT).all():
         raise InputError("no query has a result: none shares a term with the corpus")
     return Pool.of_hits(query_ids, top, corpus)

@@ -40,7 +40,7 @@ def merge(files: dict[str, str], settings: Settings, parts: list[Path], out: Pat
         if not selves:
             return top
         own = np.array([selves[query_id] for query_id in block.query_ids])[block.owners()]
-        return hits.best(hits.without(top, own), settings["depth"])
+        return hits.without(top, own, settings["depth"])
 
     with ExitStack() as stack:
         opened = [stack.enter_context(part.open("rb")) for part in parts]

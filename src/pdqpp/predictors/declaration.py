@@ -101,6 +101,11 @@ class Predictor:
         )
         return function
 
+    @property
+    def reads_results(self) -> bool:
+        has_depth = any(parameter.is_depth for parameter in self.parameters.values())
+        return has_depth or not {"scores", "docs", "doc_texts", "perturbed"}.isdisjoint(self.needs)
+
     def in_form(self, form: str) -> "Predictor":
         if form not in FORMS:
             raise unknown("form", form, FORMS)

@@ -42,7 +42,7 @@ def reciprocal_rv(query: np.ndarray, docs: np.ndarray, k: np.ndarray) -> np.ndar
     return -1 / rv.function(query, docs, k)
 
 
-@declare("DM", _GEOMETRIC, k=depth(5, (2, 3, *DEPTHS)))
+@declare("DM", f"our reading of {_GEOMETRIC}", k=depth(5, (2, 3, *DEPTHS)))
 def dm(query: np.ndarray, docs: np.ndarray, k: np.ndarray) -> np.ndarray:
     """Sum of RV over the depths j = 1 to k, each divided by ln(1 + j)."""
     depths = np.arange(1, k.max() + 1)

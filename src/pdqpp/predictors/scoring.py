@@ -24,9 +24,7 @@ def score_query(
 ) -> np.ndarray:
     """One value per setting, NaN where undefined. `results` is the length of the query's list."""
     shape = [len(values) for values in grid.values()]
-    if results == 0 and not {"scores", "docs", "doc_texts", "perturbed"}.isdisjoint(
-        predictor.needs
-    ):
+    if results == 0 and predictor.reads_results:
         return np.full(shape, np.nan).ravel()
     axes = {}
     for at, (name, values) in enumerate(grid.items()):

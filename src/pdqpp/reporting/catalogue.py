@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-Outline = Mapping[str, Any]  # see `Study.outline`
+Outline = Mapping[str, Any]  # from `plan.outline.Outline.described`
 
 TEMPLATE = Path(__file__).with_name("report.html.jinja")
 RESULT_TABLES = (

@@ -26,9 +26,9 @@ def best(hits: np.ndarray, depth: int) -> np.ndarray:
     return np.sort(hits, axis=1)[:, : -depth - 1 : -1]
 
 
-def without(hits: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-    """Each row with a gap in place of one document."""
-    return np.where(numbers_of(hits) == numbers[:, None], NO_HIT, hits)
+def without(hits: np.ndarray, numbers: np.ndarray, depth: int) -> np.ndarray:
+    """The top of each row, less one document."""
+    return best(np.where(numbers_of(hits) == numbers[:, None], NO_HIT, hits), depth)
 
 
 def _monotone(bits: np.ndarray) -> np.ndarray:

@@ -40,16 +40,20 @@ def is_late_interaction(folder: Path) -> bool:
     return any(file.is_file() and re.search(marker, file.read_bytes()) for file in files)
 
 
-def may_want_cosine(folder: Path) -> bool:
+def may_want_cosine(model: ModelFiles) -> bool:
     """Whether sentence-transformers would rank its vectors by anything but their inner product.
 
-    It assumes cosine where a model does not say, which is wrong for some, such as TAS-B.
+    It assumes cosine where a model does not say, which is wrong for some, such as TAS-B. It also
+    writes "cosine" into every folder that it saves, so there only a record of training counts.
     """
+    folder = Path(model.present())
     modules, settings = folder / "modules.json", folder / "config_sentence_transformers.json"
     if not modules.is_file() or read_json(modules)[-1]["type"].endswith("Normalize"):
         return False
     said = read_json(settings).get("similarity_fn_name") if settings.is_file() else None
-    return said not in ("dot", "dot_product")
+    card = (folder / "README.md").read_bytes() if (folder / "README.md").is_file() else b""
+    trained = re.search(rb"similarity_fct\W+\w*cos|CosineSimilarityLoss", card)
+    return said not in ("dot", "dot_product") and bool(model.revision or trained)
 
 
 def fetch_model(name: str, revision: str | None = None) -> ModelFiles:
