@@ -16,6 +16,7 @@ for depth in (100, 1000):
     texts = [" ".join(rng.choice(vocabulary, 60)) for _ in docs]
     ways = {
         "both result lists": {
+            "scores": docs @ query,
             "doc_ids": [f"d{at}" for at in range(depth)],
             "bm25": {f"d{at}": rng.gamma(2) for at in rng.choice(3000, 1000, replace=False)},
         },

@@ -28,9 +28,11 @@ def interval(folds, queries, sign=""):
     return f"{np.nanmean(folds):{sign}.3f} ± {margin(folds, queries, 0.05):.2f}"
 
 
-def without_labels(signals):
-    means, deviations = np.array(list(SCALES.values()))[: len(signals)].T
-    return complete(((signals.T - means) / deviations).mean(axis=1)[None], Protocol())
+def without_labels(name, signals):
+    rows = dict(zip(find(name).grid()["signal"], signals, strict=True))
+    standard = np.array([(rows[n] - at) / by for n, (at, by) in SCALES.items() if n in rows])
+    mean = np.where(np.isnan(standard).all(axis=0), np.nan, np.nan_to_num(standard).mean(axis=0))
+    return complete(mean[None], Protocol())
 
 
 def coverage(name, signals, truth, folds):
@@ -63,7 +65,7 @@ for cell in map(Path, sys.argv[1:]):
     for name in filter(given.__contains__, FITTED):
         signals = given[name].for_queries(list(truth))
         tuned[-1][f"{name} − PDQPP"] = interval(folds[name] - folds["PDQPP"], len(truth), "+")
-        unlabelled[-1][name] = f"{kendall(without_labels(signals), trial.truth)[0]:.3f}"
+        unlabelled[-1][name] = f"{kendall(without_labels(name, signals), trial.truth)[0]:.3f}"
         covering[-1] |= coverage(name, signals, trial.truth, trial.folds)
 for rows in (tuned, unlabelled, covering):
     print(tabulate(rows, "keys", "github", missingval="not run", disable_numparse=True), "\n")

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -98,6 +99,22 @@ def test_fusion_is_refitted_and_survives_its_file(tmp_path):
 def test_another_system_is_refused(calibrator, change, message):
     with pytest.raises(InputError, match=message):
         calibrator.estimate(**{"retriever": "mine", **searches(1)[0][0]} | change)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("labelled", [0.4171044263056898, 100, 6 / 11, 0, 1]),
+        ("unlabelled", [0.8500943064945073, 250 / 3, None, None, None]),
+    ],
+)
+def test_calibrators_of_format_1_give_what_they_gave(name, expected):
+    """Release 0.1.0 wrote these files from random searches, and gave these estimates."""
+    rng = np.random.default_rng(99)
+    search = {"query": rng.normal(size=8), "docs": rng.normal(size=(20, 8)), "text": "two words"}
+    stored = Calibrator.load(Path(__file__).with_name("stored") / f"{name}.json")
+    estimate = stored.estimate(retriever="mine", bm25=rng.gamma(2, size=20), **search)
+    assert list(vars(estimate).values()) == pytest.approx(expected)
 
 
 def test_a_few_short_lists_do_not_let_a_shallower_run_in():

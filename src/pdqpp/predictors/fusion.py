@@ -12,6 +12,7 @@ from pdqpp.predictors.signals import Signals, plain_signals, reranker_signals
 Array = np.ndarray
 
 # Each signal's mean and deviation on the demo's queries, from benchmarks/fusion_scales.py.
+# Calibrators store percentiles of the default, so a change here needs a new format version.
 SCALES = {
     "spread-10": (-1.1, 0.483),
     "spread-100": (-0.93, 0.282),
