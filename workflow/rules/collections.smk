@@ -8,6 +8,8 @@ localrules:
 rule start_history:
     output:
         touch(HISTORY),
+    # The checks wait for this, and encoding must not overtake them.
+    priority: 40
 
 
 rule export_topics:

@@ -47,6 +47,7 @@ def main() -> int:
         log.write_text(f"pdqpp: {describe(error)}\n", encoding="utf-8")
         return 1
     except KeyboardInterrupt:
+        log.write_text("pdqpp: interrupted. Finished work is kept: run the same command to go on\n")
         return 130
     except Exception:
         log.write_text(traceback.format_exc(), encoding="utf-8")
