@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -8,6 +9,13 @@ QUICK = (
     "--slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2 "
     "--set-threads encode_documents=1 encode_queries=1"
 )
+
+
+def test_no_job_asks_a_cluster_for_more_than_eight_cores(tmp_path):
+    study = Workflow(tmp_path, {"experiment": {"retrievers": ["tas-b", "colbert"]}})
+    targets = "variations comparison robustness --cores 64 --dry-run"
+    output = study.run(*targets.split(), "--workflow-profile", "profiles/slurm")
+    assert set(re.findall(r"threads: (\d+)", output)) == {"4", "8"}
 
 
 @pytest.mark.slow
