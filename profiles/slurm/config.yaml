@@ -10,8 +10,8 @@ scheduler: greedy
 default-resources:
   mem_mb: attempt * min(64000, 3000 + 3 * input.size_mb)
   runtime: attempt * 30
-# Rules ask for all of a workstation's cores. A job that asks for more than a node has waits forever.
-max-threads: 8
+# The most for one submission, not for all. One that asks for more than a node has waits forever.
+cores: 8
 set-threads:
   encode_queries: 4
 # A predictor takes seconds, so a dozen share one submission.

@@ -2,7 +2,7 @@ import re
 import shutil
 
 import pytest
-from support import Workflow, make_collection
+from support import Workflow, command, make_collection
 
 QUICK = (
     "--workflow-profile profiles/slurm --slurm-no-account --slurm-status-command squeue "
@@ -13,8 +13,8 @@ QUICK = (
 
 def test_no_job_asks_a_cluster_for_more_than_eight_cores(tmp_path):
     study = Workflow(tmp_path, {"experiment": {"retrievers": ["tas-b", "colbert"]}})
-    targets = "variations comparison robustness --cores 64 --dry-run"
-    output = study.run(*targets.split(), "--workflow-profile", "profiles/slurm")
+    options = "variations comparison robustness --dry-run --workflow-profile profiles/slurm"
+    output = command(*study.arguments(*options.split())[:-2], cwd=tmp_path).stdout  # no --cores
     assert set(re.findall(r"threads: (\d+)", output)) == {"4", "8"}
 
 
