@@ -2,7 +2,7 @@ import argparse
 import subprocess
 import sys
 
-USUAL = ["encoding", "search", "terms", "predictors", "tuning", "interfaces"]
+USUAL = ["encoding", "colbert", "search", "terms", "predictors", "tuning", "interfaces"]
 LONG = ["scale", "significance"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

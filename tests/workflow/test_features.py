@@ -59,10 +59,9 @@ def test_self_hits_and_trec_files(toy, tmp_path):
 
 def test_qrels_of_another_corpus_stop_the_run_before_encoding(toy, tmp_path, tiny_model):
     write(toy / "qrels" / "test.tsv", "q0\tD-0\t1\n")
-    assert (
-        "no judged document is in the corpus"
-        in study_of(tmp_path, {"model": tiny_model}, ["SD"]).error("--cores", "1")
-    )
+    assert "no judged document is in the corpus" in study_of(
+        tmp_path, {"model": tiny_model}, ["SD"]
+    ).error("--cores", "1")
     assert not list(tmp_path.glob("resources/vectors/*/*.npy"))
 
 
