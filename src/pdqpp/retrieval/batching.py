@@ -119,11 +119,9 @@ def _occupied(features: Features) -> torch.Tensor:
 
 def _select(features: Features, rows: np.ndarray) -> Features:
     """Some rows of a padded batch, less the columns that are padding in all of them."""
-    used = _occupied(features)[rows].any(dim=0)
-    return {
-        name: value[rows][:, used] if torch.is_tensor(value) else value
-        for name, value in features.items()
-    }
+    tensors = {name: value[rows] for name, value in features.items() if torch.is_tensor(value)}
+    used = _occupied(tensors).any(dim=0)
+    return {**features, **{name: value[:, used] for name, value in tensors.items()}}
 
 
 def _characters(text: str | tuple[str, str]) -> int:

@@ -40,8 +40,9 @@ class Pool:
     def of_hits(cls, query_ids: Sequence[str], top: np.ndarray, corpus: "Corpus") -> Self:
         """Straight from a search. As with a run file, the queries without results come last."""
         order = np.argsort((top == hits.NO_HIT).all(axis=1), kind="stable")
-        real = top[order] != hits.NO_HIT
-        found = top[order][real]
+        top = top[order]
+        real = top != hits.NO_HIT
+        found = top[real]
         numbers, scores = hits.numbers_of(found), hits.scores_of(found).astype(np.float64)
         pooled = np.bincount(numbers, minlength=corpus.size) > 0
         rows = (np.cumsum(pooled, dtype=np.int32) - 1)[numbers]
