@@ -84,6 +84,8 @@ def test_the_right_one_of_several_ids_is_read(tmp_path):
     pairs = write(tmp_path / "pairs.jsonl", json.dumps(pair))
     assert read_queries(pairs) == {"q": "tides"}
     assert [text[:2] for text in read_texts(pairs)] == [("17", "moon")]
+    both = write(tmp_path / "both.csv", "_id,query,text\nq,tides,why tides\n")
+    assert (read_queries(both), read_variants(both)) == ({"q": "why tides"}, {"q": ["why tides"]})
 
 
 def test_quotes_around_a_whole_column_go_and_others_stay(tmp_path):

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -13,16 +13,8 @@ from pdqpp.formats import clef, trec
 from pdqpp.formats.layout import heading
 from pdqpp.formats.lines import plain_suffix, read_json_lines, read_lines
 
-# The names of the id and of the text. Where a file has several, the earliest wins.
-Keys = tuple[list[str], list[str]]
-_DOCUMENT_KEYS = (
-    ["_id", "id", "docno", "doc_id", "docid", "pid", "query_id", "qid", "q_id"],
-    ["text", "contents", "body", "passage", "query", "question", "variation", "variant"],
-)
-_QUERY_KEYS = (
-    ["_id", "id", "query_id", "qid", "q_id", "docno", "doc_id", "docid", "pid"],
-    ["variation", "variant", "query", "question", "text", "contents", "body", "passage"],
-)
+_DOCUMENT_IDS = ["docno", "doc_id", "docid", "pid"]
+_QUERY_IDS = ["query_id", "qid", "q_id"]
 
 
 class Text(NamedTuple):
@@ -36,28 +28,26 @@ class Text(NamedTuple):
         return f"{self.title} {self.text}".strip()
 
 
-def read_texts(
-    path: Path, encoding: str = "utf-8-sig", keys: Keys = _DOCUMENT_KEYS
-) -> Iterator[Text]:
+def read_texts(path: Path, encoding: str = "utf-8-sig", of_queries: bool = False) -> Iterator[Text]:
     """Read one file, or every file under a folder in name order."""
     if path.is_dir():
         for file in files_under(path):
-            yield from read_texts(file, encoding, keys)
+            yield from read_texts(file, encoding, of_queries)
         return
     opening = next(read_lines(path, encoding=encoding), (0, ""))[1].lstrip()
     if opening.startswith("{") or plain_suffix(path) in (".jsonl", ".json"):
-        yield from _json_texts(path, keys)
+        yield from _json_texts(path, of_queries)
     elif opening.startswith("<") or plain_suffix(path) == ".trec":
         yield from (Text(*fields) for fields in trec.read_marked_up(path, encoding))
     elif clef.opens_topic(opening):
         yield from (Text(*fields) for fields in clef.read_topics(path, encoding))
     else:
-        yield from _delimited_texts(path, encoding, keys)
+        yield from _delimited_texts(path, encoding, of_queries)
 
 
 def read_queries(path: Path, encoding: str = "utf-8-sig") -> dict[str, str]:
     queries: dict[str, str] = {}
-    for query in read_texts(path, encoding, _QUERY_KEYS):
+    for query in read_texts(path, encoding, of_queries=True):
         check_id(query)
         if queries.setdefault(query.id, text := encodable(query.text)) != text:
             raise InputError(f"{query.place}: query {query.id!r} occurs twice")
@@ -69,7 +59,7 @@ def read_queries(path: Path, encoding: str = "utf-8-sig") -> dict[str, str]:
 def read_variants(path: Path) -> dict[str, list[str]]:
     """Other wordings by query id: a queries file in which ids may repeat."""
     variants: dict[str, list[str]] = {}
-    for variant in read_texts(path, keys=_QUERY_KEYS):
+    for variant in read_texts(path, of_queries=True):
         variants.setdefault(variant.id, []).append(encodable(variant.text))
     return variants
 
@@ -77,7 +67,7 @@ def read_variants(path: Path) -> dict[str, list[str]]:
 def read_ids(path: Path) -> Iterator[Text]:
     """One id a line, as texts that are empty."""
     for index, (line, text) in enumerate(read_lines(path, limits.ROW_LENGTH)):
-        if index > 0 or _column([text.strip()], _DOCUMENT_KEYS[0]) is None:
+        if index > 0 or _column([text.strip()], _keys([], of_queries=False)[0]) is None:
             yield Text(text.strip(), "", "", f"{path}, line {line}")
 
 
@@ -102,9 +92,21 @@ def files_under(path: Path) -> list[Path]:
     return [file for entry in entries for file in files_under(entry)]
 
 
-def _json_texts(path: Path, keys: Keys) -> Iterator[Text]:
+def _keys(fields: Iterable[str], of_queries: bool) -> tuple[list[str], list[str]]:
+    """The names of the id and of the text. Where a file has several, the earliest wins."""
+    texts, asked = ["text", "contents", "body", "passage"], ["query", "question"]
+    wordings = ["variation", "variant"]
+    if not of_queries:
+        return ["_id", "id", *_DOCUMENT_IDS, *_QUERY_IDS], texts + asked + wordings
+    # Beside a document's id, the text is the document's.
+    rest = texts + asked if _column(fields, _DOCUMENT_IDS) is None else asked + texts
+    return ["_id", "id", *_QUERY_IDS, *_DOCUMENT_IDS], wordings + rest
+
+
+def _json_texts(path: Path, of_queries: bool) -> Iterator[Text]:
     for line, record in read_json_lines(path):
         place = f"{path}, line {line}"
+        keys = _keys(record, of_queries)
         id_key, text_key = (next((key for key in own if key in record), None) for own in keys)
         if id_key is None or text_key is None:
             raise InputError(f"{place}: expected the keys '_id' and 'text', found {list(record)}")
@@ -114,7 +116,7 @@ def _json_texts(path: Path, keys: Keys) -> Iterator[Text]:
         yield Text(name.strip(), text, title, place)
 
 
-def _delimited_texts(path: Path, encoding: str, keys: Keys) -> Iterator[Text]:
+def _delimited_texts(path: Path, encoding: str, of_queries: bool) -> Iterator[Text]:
     lines = read_lines(path, encoding=encoding)
     lines = (item for item in lines if item[1].strip(" \t\n,;"))
     head = list(islice(lines, 3))
@@ -127,6 +129,7 @@ def _delimited_texts(path: Path, encoding: str, keys: Keys) -> Iterator[Text]:
         head = head[1:]  # a title
     rows = _split_rows(path, chain(head, lines), mark)
     first = next(rows)
+    keys = _keys(first[1], of_queries)
     id_at, text_at, title_at = (_column(first[1], own) for own in (*keys, ["title"]))
     has_header = id_at is not None and text_at is not None
     if mark == "\t" and not has_header and any(field.strip() for field in first[1][2:]):
@@ -170,6 +173,6 @@ def _split_rows(
             yield number, line.rstrip("\n").split(mark)
 
 
-def _column(fields: list[str], keys: list[str]) -> int | None:
+def _column(fields: Iterable[str], keys: list[str]) -> int | None:
     headings = [heading(field) if len(field) < 20 else "" for field in fields]
     return next((headings.index(heading(key)) for key in keys if heading(key) in headings), None)
