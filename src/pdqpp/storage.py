@@ -22,6 +22,14 @@ def atomic(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def files_under(path: Path) -> list[Path]:
+    """`path` itself, or the visible files below it."""
+    if not path.is_dir():
+        return [path]
+    entries = sorted(entry for entry in path.iterdir() if not entry.name.startswith("."))
+    return [file for entry in entries for file in files_under(entry)]
+
+
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as draft:
         draft.write_text(text, encoding="utf-8")

@@ -1,6 +1,7 @@
 """The runs and predictions that the authors of PDQPP released."""
 
 import csv
+import shutil
 import tarfile
 import tempfile
 import urllib.request
@@ -91,7 +92,7 @@ def download_release(url: str, folder: Path) -> None:
                 for member in archive:
                     parts = PurePosixPath(member.name).parts[-3:]
                     if member.isfile() and parts[:2] in (("data", "runs"), ("data", "predictions")):
-                        archive.extract(member.replace(name="/".join(parts)), draft, filter="data")
+                        _copy(archive.extractfile(member), draft.joinpath(*parts))
         except (OSError, EOFError, tarfile.TarError) as error:
             raise InputError(
                 f"could not download {url}: {first_line(error)}. With a copy on disk, add "
@@ -100,6 +101,12 @@ def download_release(url: str, folder: Path) -> None:
         if not (draft / "data" / "runs").is_dir():
             raise InputError(f"the archive at {url} has no data/runs")
         draft.replace(folder)
+
+
+def _copy(source: Any, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with target.open("wb") as file:
+        shutil.copyfileobj(source, file)
 
 
 def read_released_predictions(path: Path, predictor: str) -> Predictions:

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pdqpp import limits
-from pdqpp.errors import InputError
+from pdqpp.errors import InputError, unknown
 from pdqpp.formats import clef, trec
 from pdqpp.formats.layout import heading
 from pdqpp.formats.lines import plain_suffix, read_json_lines, read_lines
+from pdqpp.storage import files_under
 
 _DOCUMENT_IDS = ["docno", "doc_id", "docid", "pid"]
 _QUERY_IDS = ["query_id", "qid", "q_id"]
@@ -28,26 +29,32 @@ class Text(NamedTuple):
         return f"{self.title} {self.text}".strip()
 
 
-def read_texts(path: Path, encoding: str = "utf-8-sig", of_queries: bool = False) -> Iterator[Text]:
-    """Read one file, or every file under a folder in name order."""
+def read_texts(
+    path: Path, encoding: str = "utf-8-sig", of_queries: bool = False, field: str | None = None
+) -> Iterator[Text]:
+    """Read one file, or every file under a folder in name order. `field` names a query's text."""
     if path.is_dir():
         for file in files_under(path):
-            yield from read_texts(file, encoding, of_queries)
+            yield from read_texts(file, encoding, of_queries, field)
         return
     opening = next(read_lines(path, encoding=encoding), (0, ""))[1].lstrip()
     if opening.startswith("{") or plain_suffix(path) in (".jsonl", ".json"):
-        yield from _json_texts(path, of_queries)
+        yield from _json_texts(path, of_queries, field)
     elif opening.startswith("<") or plain_suffix(path) == ".trec":
-        yield from (Text(*fields) for fields in trec.read_marked_up(path, encoding))
+        yield from (Text(*fields) for fields in trec.read_marked_up(path, encoding, field))
     elif clef.opens_topic(opening):
+        if field and field.lower() != "title":
+            raise unknown("query_field", field, ["title"], str(path))
         yield from (Text(*fields) for fields in clef.read_topics(path, encoding))
     else:
-        yield from _delimited_texts(path, encoding, of_queries)
+        yield from _delimited_texts(path, encoding, of_queries, field)
 
 
-def read_queries(path: Path, encoding: str = "utf-8-sig") -> dict[str, str]:
+def read_queries(
+    path: Path, encoding: str = "utf-8-sig", field: str | None = None
+) -> dict[str, str]:
     queries: dict[str, str] = {}
-    for query in read_texts(path, encoding, of_queries=True):
+    for query in read_texts(path, encoding, of_queries=True, field=field):
         check_id(query)
         if queries.setdefault(query.id, text := encodable(query.text)) != text:
             raise InputError(f"{query.place}: query {query.id!r} occurs twice")
@@ -84,15 +91,9 @@ def check_id(text: Text) -> None:
         )
 
 
-def files_under(path: Path) -> list[Path]:
-    """`path` itself, or the visible files below it."""
-    if not path.is_dir():
-        return [path]
-    entries = sorted(entry for entry in path.iterdir() if not entry.name.startswith("."))
-    return [file for entry in entries for file in files_under(entry)]
-
-
-def _keys(fields: Iterable[str], of_queries: bool) -> tuple[list[str], list[str]]:
+def _keys(
+    fields: Iterable[str], of_queries: bool, field: str | None = None
+) -> tuple[list[str], list[str]]:
     """The names of the id and of the text. Where a file has several, the earliest wins."""
     texts, asked = ["text", "contents", "body", "passage"], ["query", "question"]
     wordings = ["variation", "variant"]
@@ -100,13 +101,15 @@ def _keys(fields: Iterable[str], of_queries: bool) -> tuple[list[str], list[str]
         return ["_id", "id", *_DOCUMENT_IDS, *_QUERY_IDS], texts + asked + wordings
     # Beside a document's id, the text is the document's.
     rest = texts + asked if _column(fields, _DOCUMENT_IDS) is None else asked + texts
-    return ["_id", "id", *_QUERY_IDS, *_DOCUMENT_IDS], wordings + rest
+    return ["_id", "id", *_QUERY_IDS, *_DOCUMENT_IDS], [field.lower()] if field else wordings + rest
 
 
-def _json_texts(path: Path, of_queries: bool) -> Iterator[Text]:
+def _json_texts(path: Path, of_queries: bool, field: str | None) -> Iterator[Text]:
     for line, record in read_json_lines(path):
         place = f"{path}, line {line}"
-        keys = _keys(record, of_queries)
+        keys = _keys(record, of_queries, field)
+        if field and field.lower() not in record:
+            raise unknown("query_field", field, record, place)
         id_key, text_key = (next((key for key in own if key in record), None) for own in keys)
         if id_key is None or text_key is None:
             raise InputError(f"{place}: expected the keys '_id' and 'text', found {list(record)}")
@@ -116,7 +119,9 @@ def _json_texts(path: Path, of_queries: bool) -> Iterator[Text]:
         yield Text(name.strip(), text, title, place)
 
 
-def _delimited_texts(path: Path, encoding: str, of_queries: bool) -> Iterator[Text]:
+def _delimited_texts(
+    path: Path, encoding: str, of_queries: bool, field: str | None
+) -> Iterator[Text]:
     lines = read_lines(path, encoding=encoding)
     lines = (item for item in lines if item[1].strip(" \t\n,;"))
     head = list(islice(lines, 3))
@@ -129,9 +134,11 @@ def _delimited_texts(path: Path, encoding: str, of_queries: bool) -> Iterator[Te
         head = head[1:]  # a title
     rows = _split_rows(path, chain(head, lines), mark)
     first = next(rows)
-    keys = _keys(first[1], of_queries)
+    keys = _keys(first[1], of_queries, field)
     id_at, text_at, title_at = (_column(first[1], own) for own in (*keys, ["title"]))
     has_header = id_at is not None and text_at is not None
+    if field and not has_header:
+        raise InputError(f"{path} has no header that names an id and the query_field {field!r}")
     if mark == "\t" and not has_header and any(field.strip() for field in first[1][2:]):
         raise InputError(
             f"{path}, line {first[0]}: {len(first[1])} columns. Add a header that names 'id' and "

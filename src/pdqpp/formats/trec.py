@@ -6,27 +6,36 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pdqpp import limits
-from pdqpp.errors import InputError, at_line
+from pdqpp.errors import InputError, at_line, unknown
 from pdqpp.formats.lines import read_lines
 
 _BOUNDARY = re.compile(r"<(/?)(doc|top)(?:\s[^<>]*)?>", re.IGNORECASE)
 _DOCNO = re.compile(r"<docno>([^<]*)</docno>", re.IGNORECASE)
 _NUMBER = re.compile(r"<num>\s*(?:Number:)?([^<]*)", re.IGNORECASE)
-_TITLE = re.compile(r"<title>\s*(?:Topic:)?([^<]*)", re.IGNORECASE)
+_TOPIC_FIELDS = {
+    "title": re.compile(r"<title>\s*(?:Topic:)?([^<]*)", re.IGNORECASE),
+    "description": re.compile(r"<desc>\s*(?:Description:)?([^<]*)", re.IGNORECASE),
+    "narrative": re.compile(r"<narr>\s*(?:Narrative:)?([^<]*)", re.IGNORECASE),
+}
 _NOT_CONTENT = re.compile(r"<(docid|docoldno|dochdr)>[^<]*</\1>|</?[a-z!][^<>]*>", re.IGNORECASE)
 
 
-def read_marked_up(path: Path, encoding: str) -> Iterator[tuple[str, str, str, str]]:
-    """Yield id, text, title and place: a document's text without tags, or a topic's title."""
+def read_marked_up(
+    path: Path, encoding: str, field: str | None = None
+) -> Iterator[tuple[str, str, str, str]]:
+    """Yield id, text, title and place: a document's text without tags, or a topic's `field`."""
+    asked = (field or "title").lower()
+    if asked not in _TOPIC_FIELDS:
+        raise unknown("query_field", field, _TOPIC_FIELDS, str(path))
     for line, tag, body in _elements(path, encoding):
         place = f"{path}, line {line}"
-        if tag == "doc":
+        if tag == "doc" and not field:
             name, text = _DOCNO.search(body), _NOT_CONTENT.sub(" ", _DOCNO.sub(" ", body))
         else:
-            name, title = _NUMBER.search(body), _TITLE.search(body)
-            if title is None:
-                raise InputError(f"{place}: this topic has no <title>")
-            text = title[1]
+            name, wording = _NUMBER.search(body), _TOPIC_FIELDS[asked].search(body)
+            if wording is None:
+                raise InputError(f"{place}: this topic has no <{asked}>")
+            text = wording[1]
         if name is None:
             raise InputError(f"{place}: no {'<DOCNO>' if tag == 'doc' else '<num>'} follows")
         yield name[1].strip(), " ".join(html.unescape(text).split()), "", place

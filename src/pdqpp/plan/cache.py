@@ -12,11 +12,11 @@ from typing import Any
 
 from pdqpp.collections.files import has, locate
 from pdqpp.formats.lines import plain_suffix
-from pdqpp.formats.texts import files_under
 from pdqpp.formats.vectors import locate_vectors
 from pdqpp.plan.digests import content_digest, digest, slug
 from pdqpp.retrieval.models import local_folder
 from pdqpp.retrieval.settings import EncoderSettings
+from pdqpp.storage import files_under
 
 # Raise this when a code change alters the text that is read from a collection.
 READING_VERSION = 1

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pdqpp.errors import InputError
-from pdqpp.formats.texts import files_under
-from pdqpp.storage import write_text
+from pdqpp.storage import files_under, write_text
 
 _REMEMBERED_FROM = 20_000_000  # bytes; smaller files are quicker to hash than to keep track of
 

@@ -11,6 +11,7 @@ import torch
 from tqdm import tqdm
 
 from pdqpp.errors import InputError
+from pdqpp.retrieval.devices import is_out_of_memory
 from pdqpp.retrieval.speedups import multiply_with_onednn
 
 _BATCH_TOKENS = {"cpu": 1024, "gpu": 65_536}  # on a CPU, what stays in one core's cache
@@ -94,8 +95,8 @@ class Batcher(ABC):
                     for name, value in features.items()
                 }
                 return list(self._forward(placed))
-        except torch.OutOfMemoryError:
-            if size == 1:
+        except RuntimeError as error:
+            if size == 1 or not is_out_of_memory(error):
                 raise
         # Outside the handler, whose traceback would keep the failed batch's memory alive.
         self.batch_tokens = min(self.batch_tokens, size * length // 2)

@@ -7,13 +7,16 @@ import torch
 import transformers
 
 from pdqpp.errors import InputError, first_line
+from pdqpp.retrieval.devices import usable_device
 from pdqpp.retrieval.settings import EncoderSettings
 
 
-def load_model(kind: Any, folder: str, precision: str = "float32", **options: Any) -> Any:
+def load_model(
+    kind: Any, folder: str, device: str | None, precision: str = "float32", **options: Any
+) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    dtype = getattr(torch, precision)
+    dtype, options["device"] = getattr(torch, precision), usable_device(device)
     try:
         model = kind(folder, local_files_only=True, model_kwargs={"dtype": dtype}, **options)
     except Exception as error:  # loaders fail with many unrelated types
@@ -28,8 +31,8 @@ def random_weights(model: torch.nn.Module) -> list[str]:
 
 
 def load_encoder(kind: Any, folder: str, settings: EncoderSettings, device: str | None) -> Any:
-    options = {"device": device, "trust_remote_code": settings.trust_remote_code}
-    model = load_model(kind, folder, settings.precision, **options)
+    trusted = settings.trust_remote_code
+    model = load_model(kind, folder, device, settings.precision, trust_remote_code=trusted)
     transformer = getattr(model[0], "auto_model", None)
     if transformer is None:
         raise InputError(f"the model in {folder} does not start with a transformer")

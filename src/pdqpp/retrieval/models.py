@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pdqpp.errors import InputError, first_line
@@ -59,21 +60,18 @@ def may_want_cosine(model: ModelFiles) -> bool:
 def fetch_model(name: str, revision: str | None = None) -> ModelFiles:
     if folder := local_folder(name):
         return ModelFiles(name, "", str(folder))
-    from huggingface_hub import HfApi, snapshot_download
+    from huggingface_hub import snapshot_download
 
+    fetch = partial(snapshot_download, name, revision=revision)
     try:
-        try:
-            files = HfApi().list_repo_files(name, revision=revision)
-        except Exception:  # offline, the cache may still hold it
-            path = snapshot_download(name, revision=revision, local_files_only=True)
-        else:
-            twins = [
-                file.replace("model.safetensors", "pytorch_model.bin")
-                for file in files
-                if file.endswith("model.safetensors")
-            ]
-            skipped = _OTHER_RUNTIMES + twins
-            path = snapshot_download(name, revision=revision, ignore_patterns=skipped)
+        # Offline, a cached model counts as whole only if the same files are left out again.
+        path = fetch(ignore_patterns=[*_OTHER_RUNTIMES, "*pytorch_model*.bin"])
+        # Pickled weights are fetched only for the modules that have no others.
+        twins = [
+            str(file.relative_to(path).with_name("pytorch_model*.bin"))
+            for file in Path(path).rglob("model*.safetensors")
+        ]
+        fetch(revision=Path(path).name, ignore_patterns=_OTHER_RUNTIMES + twins)
     except Exception as error:
         raise InputError(
             f"the model {name!r} is not a folder, and could not be downloaded from the hub: "

@@ -23,7 +23,7 @@ class Reranker(Batcher):
         batch_tokens: int | None = None,
     ) -> None:
         folder = fetch_model(model).folder
-        loaded = load_model(CrossEncoder, folder, device=device, max_length=max_length)
+        loaded = load_model(CrossEncoder, folder, device, max_length=max_length)
         if random_weights(loaded) or loaded.num_labels != 1:  # a plain encoder loads too
             raise InputError(f"{model} is not a cross-encoder that was trained to give one score")
         super().__init__(loaded, ("a", "b"), threads, batch_tokens)

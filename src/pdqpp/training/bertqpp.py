@@ -9,16 +9,19 @@ import transformers
 from tqdm import tqdm
 
 from pdqpp.errors import InputError, first_line
+from pdqpp.retrieval.devices import usable_device
 
 
 class PairScorer:
     """`kind` is "bi_encoder" or "cross_encoder"."""
 
-    def __init__(self, kind: str, folder: str, length: int | None = None) -> None:
+    def __init__(
+        self, kind: str, folder: str, length: int | None = None, device: str | None = None
+    ) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self.kind = kind
-        self.device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+        self.device = usable_device(device)
         try:
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(
                 folder, trust_remote_code=False
@@ -37,7 +40,8 @@ class PairScorer:
 
     @classmethod
     def load(cls, kind: str, folder: Path) -> Self:
-        return cls(kind, str(folder))
+        """On the CPU, which is quick enough for one pair a query and leaves the GPUs to others."""
+        return cls(kind, str(folder), device="cpu")
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
