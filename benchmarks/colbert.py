@@ -5,12 +5,12 @@ from functools import partial
 from sentence_transformers import MultiVectorEncoder
 
 from benchmarks.timing import measure, real_texts, show
-from pdqpp.plan.config import default_config
+from pdqpp.pipeline.config import presets
 from pdqpp.retrieval.models import fetch_model
 from pdqpp.retrieval.settings import EncoderSettings
 from pdqpp.retrieval.token_encoder import TokenEncoder
 
-folder = fetch_model(default_config()["retrievers"]["colbert"]["model"]).folder
+folder = fetch_model(presets()["retrievers"]["colbert"]["model"]).folder
 ours, peer = (
     TokenEncoder(folder, EncoderSettings()).encode,
     MultiVectorEncoder(folder).encode_document,

@@ -6,13 +6,13 @@ import numpy as np
 from sentence_transformers import SentenceTransformer
 
 from benchmarks.timing import measure, real_texts, show
-from pdqpp.plan.config import default_config
+from pdqpp.pipeline.config import presets
 from pdqpp.retrieval.encoder import Encoder
 from pdqpp.retrieval.models import fetch_model
 from pdqpp.retrieval.settings import EncoderSettings
 
 for name in ("minilm-l12", "tas-b"):
-    folder = fetch_model(default_config()["retrievers"][name]["model"]).folder
+    folder = fetch_model(presets()["retrievers"][name]["model"]).folder
     encoder, model = Encoder(folder, EncoderSettings()), SentenceTransformer(folder)
     for collection, kind, count in (("dl19-pool", "short", 512), ("scifact", "long", 128)):
         texts = real_texts(collection, count if encoder.on_cpu else 40 * count)

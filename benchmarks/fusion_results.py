@@ -13,13 +13,13 @@ from pdqpp.calibration.calibrator import Calibrator, Recipe
 from pdqpp.calibration.system import Search
 from pdqpp.evaluation.comparison import run_trial
 from pdqpp.evaluation.measures import kendall
+from pdqpp.evaluation.outcome import Effectiveness
 from pdqpp.evaluation.significance import margin
 from pdqpp.evaluation.tuning import Protocol, complete
 from pdqpp.formats.predictions import Predictions
 from pdqpp.predictors.declaration import settings_of
 from pdqpp.predictors.fusion import SCALES
 from pdqpp.predictors.registry import find
-from pdqpp.storage import read_json
 
 FITTED = ("Fusion", "Fusion-CE")
 
@@ -50,7 +50,7 @@ def coverage(name, signals, truth, folds):
 
 tuned, unlabelled, covering = [], [], []
 for cell in map(Path, sys.argv[1:]):
-    truth = next(iter(read_json(cell / "effectiveness.json").values()))
+    truth = Effectiveness.load(cell / "effectiveness.json").values
     given = {
         name: Predictions.load(file).select(settings_of(find(name).grid()))
         for name in ("SD", "PDQPP", *FITTED)

@@ -23,7 +23,8 @@ def test_data():
 def unpacked(archive, factory):
     folder = factory.mktemp("unpacked")
     with tarfile.open(archive) as files:
-        files.extractall(folder, filter="data")
+        files.extraction_filter = getattr(tarfile, "data_filter", None)  # not in Python 3.11.2
+        files.extractall(folder)
     return folder
 
 
@@ -41,6 +42,12 @@ def ir_datasets_home(test_data, tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_model(tmp_path_factory):
     return make_transformer(tmp_path_factory.mktemp("model") / "tiny")
+
+
+@pytest.fixture
+def elsewhere(tmp_path, monkeypatch):
+    """For tests that plan a study in this process."""
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture

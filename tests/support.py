@@ -13,6 +13,8 @@ import yaml
 
 from pdqpp.collections.corpus import Corpus, export_corpus
 from pdqpp.formats.texts import Text
+from pdqpp.pipeline.config import load_config
+from pdqpp.pipeline.study import Study
 from pdqpp.retrieval import shards
 from pdqpp.retrieval.index import Index, build_index
 
@@ -97,15 +99,42 @@ def make_transformer(folder, family="bert", seed=0):
     return folder
 
 
+def as_colbert(folder):
+    """Give a checkpoint of 16 dimensions the layout of ColBERT's own, and return its head."""
+    import torch
+    from safetensors.torch import load_file, save_file
+
+    head = torch.tensor(np.random.default_rng(0).normal(size=(8, 16)), dtype=torch.float32)
+    weights = {f"bert.{k}": v for k, v in load_file(folder / "model.safetensors").items()}
+    save_file(weights | {"linear.weight": head}, folder / "model.safetensors", {"format": "pt"})
+    config = json.loads((folder / "config.json").read_text()) | {"architectures": ["HF_ColBERT"]}
+    write(folder / "config.json", json.dumps(config))
+    return head
+
+
 def indexed(folder, vectors, count):
     manifest = folder / "corpus" / "corpus.json"
     export_corpus(lambda: (Text(str(at), f"t{at}") for at in range(len(vectors))), manifest, count)
     paths = [folder / f"shard-{at}.npy" for at in range(count)]
     for at, path in enumerate(paths):
-        own, origin = vectors[at::count], {"corpus": "corpus", "shard": at, "settings": {}}
+        own, origin = vectors[at::count], {"key": str(at)}
         shards.write_shard(path, own.shape, origin, lambda a, b, own=own: own[a:b])
-    build_index(folder / "index.json", Corpus(manifest), paths, {})
+    build_index(
+        folder / "index.json", Corpus(manifest), [(p, str(at)) for at, p in enumerate(paths)]
+    )
     return Index(folder / "index.json", Corpus(manifest))
+
+
+def plan(config):
+    return Study(load_config(config))
+
+
+def make(study, job):
+    """Run a job and all before it in this process, without Snakemake."""
+    for earlier in study.graph.before(job):
+        make(study, earlier)
+    job.make()
+    return job
 
 
 def command(*arguments, cwd=None, **environment):
@@ -135,7 +164,7 @@ class Workflow:
             *extra,
             "--configfile",
             "study.yaml",
-            *["--cores", "2"] * ("--cores" not in extra),
+            *([] if "--cores" in extra else ["--cores", "2"]),
         ]
 
     def attempt(self, *extra):
@@ -160,6 +189,32 @@ class Workflow:
         output = self.run(*extra, "--dry-run")
         counts = re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)
         return {rule: int(count) for rule, count in counts if rule != "total"}
+
+    def start(self, *extra):
+        """In a process group of its own, as from a terminal."""
+        return subprocess.Popen(
+            [sys.executable, "-m", "pdqpp", *self.arguments(*extra)],
+            cwd=self.folder,
+            env=os.environ | self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+
+    def shards(self):
+        """Each file of vectors in the cache, with what changes if it is written again."""
+        cache = self.folder / self.config.get("cache", "resources")
+        files = [*cache.glob("*/*/shard.npy"), *cache.glob("tokens/*/vectors.npz")]
+        return {f.relative_to(cache): (f.stat().st_ino, f.stat().st_mtime_ns) for f in files}
+
+    def files(self):
+        """The results, without the logs and the workflow's own notes."""
+        found = {path.relative_to(self.results): path for path in self.results.rglob("*")}
+        kept = {
+            name: path for name, path in found.items() if name.parts[0] not in ("logs", ".state")
+        }
+        return {str(name): path.read_bytes() for name, path in kept.items() if path.is_file()}
 
     def rows(self, name):
         return read_rows(self.results / "data" / f"{name}.csv")

@@ -2,17 +2,24 @@
 
 import re
 import shlex
+import tomllib
 
+import jsonschema
 import numpy as np
 import pytest
 import yaml
 from support import ROOT, write
 
 from pdqpp.cli.main import main
-from pdqpp.cli.manual import manual
-from pdqpp.plan.config import complete_config
+from pdqpp.cli.manual import generated_files, key_tables, schema
+from pdqpp.pipeline.config import load_config
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("[cr][oe]*/README.md")]
+PAGES = [
+    ROOT / "README.md",
+    *ROOT.glob("docs/*.md"),
+    *ROOT.glob("config/*.md"),
+    ROOT / "results/README.md",
+]
 
 
 def examples(language):
@@ -63,24 +70,30 @@ def test_command_examples_run(folder, code):
 
 @pytest.mark.parametrize("code", examples("yaml"))
 def test_config_examples_are_valid(code):
-    assert complete_config(yaml.safe_load(code)).keys() >= yaml.safe_load(code).keys()
+    assert load_config(yaml.safe_load(code)).model_fields_set >= yaml.safe_load(code).keys()
+    jsonschema.validate(yaml.safe_load(code), yaml.safe_load(schema()))
 
 
-def test_every_config_key_is_documented():
-    def keys(schema):
-        if isinstance(schema, dict):
-            for name, inner in schema.get("properties", {}).items():
-                yield name
-                yield from keys(inner)
-            yield from keys(schema.get("additionalProperties"))
-
-    schema = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text())
-    text = "".join(page.read_text() for page in PAGES)
-    assert not [key for key in keys(schema) if not re.search(rf"[`. {{]{key}[`.:]", text)]
+@pytest.mark.parametrize("path", sorted(ROOT.glob("config/*.yaml")), ids=lambda path: path.name)
+def test_the_shipped_configs_follow_the_schema(path):
+    jsonschema.validate(yaml.safe_load(path.read_text()), yaml.safe_load(schema()))
 
 
-def test_the_table_of_predictors_is_current():
-    assert manual() in (ROOT / "docs" / "predictors.md").read_text()
+def test_every_config_key_has_a_meaning():
+    assert not re.findall(r"^.*\| None.* \|$", key_tables(), re.M)
+
+
+def test_the_generated_files_are_current():
+    """If this fails, run `python -m pdqpp.cli.manual`."""
+    for name, text in generated_files().items():
+        assert (ROOT / name).read_text(encoding="utf-8") == text, name
+
+
+def test_the_conda_environments_hold_the_libraries():
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    for name, others in (("cpu", ("snakemake",)), ("gpu", ("snakemake", "faiss"))):
+        listed = yaml.safe_load((ROOT / "envs" / f"{name}.yaml").read_text())["dependencies"]
+        assert listed[-1]["pip"] == [line for line in needed if not line.startswith(others)]
 
 
 def test_links_lead_to_files():

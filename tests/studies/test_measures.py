@@ -12,11 +12,11 @@ import pdqpp
 from pdqpp.evaluation.measures import quality
 from pdqpp.evaluation.tuning import Protocol
 from pdqpp.formats.runs import Ranking
-from pdqpp.studies import robustness
-from pdqpp.studies.accuracy import accuracies
-from pdqpp.studies.profile import expected_ttr, profile, syllables
-from pdqpp.studies.reductions import reductions
-from pdqpp.studies.selection import Wordings
+from pdqpp.studies.comparison.accuracy import accuracies
+from pdqpp.studies.comparison.profile import expected_ttr, profile, syllables
+from pdqpp.studies.robustness import definitions as robustness
+from pdqpp.studies.variations.reductions import reductions
+from pdqpp.studies.variations.selection import Wordings
 from pdqpp.text.counts import TermStatistics
 
 LN2, LN4 = math.log(2), math.log(4)

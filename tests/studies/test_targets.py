@@ -1,21 +1,20 @@
 """The three targets, through the workflow."""
 
+import shutil
+
 import numpy as np
 import pytest
-from support import Workflow, make_collection, make_vectors, write
+from support import Workflow, make, make_collection, make_vectors, plan, write
 
 from pdqpp.collections.corpus import Corpus, export_corpus
 from pdqpp.collections.topics import Topics
 from pdqpp.errors import InputError
 from pdqpp.formats.texts import Text
-from pdqpp.jobs import derived, rankers, runs
-from pdqpp.plan.companions import Companions
-from pdqpp.plan.study import Study
 from pdqpp.retrieval.pool import Pool
-from pdqpp.studies.stuffing import stuffed_documents
+from pdqpp.studies.robustness.stuffing import stuffed_documents
+from pdqpp.studies.variations.reductions import with_reductions
 
 TARGETS = ("variations", "comparison", "robustness")
-BM25 = {"scoring": "bm25", "k1": 0.9, "b": 0.4}
 
 
 def configured(folder, retrievers=("bm25",), **collections):
@@ -85,27 +84,42 @@ def test_the_report_has_each_section_and_nothing_is_left_to_do(fruit):
     assert fruit.planned() == {}
 
 
-def test_self_hits_of_variations_are_their_topics(tmp_path):
-    texts = {"t": "dog dog", "a": "dog cat", "b": "cat", "c": "dog"}
-    export_corpus(lambda: (Text(*item) for item in texts.items()), tmp_path / "corpus.json", 1)
-    asked = {"t~0": "dog cat", "t~1": "dog", "t~2": "unicorn", "u~0": "dog"}
-    Topics(asked, {name: {"a": 1} for name in asked}).save(tmp_path / "topics.json")
-    files = {name: tmp_path / f"{name}.json" for name in ("corpus", "topics")}
-    files["index"], search, pool = (tmp_path / f"{name}.npz" for name in ("index", "hits", "pool"))
-    rankers.index(files, BM25, {}, files["index"])
-    rankers.search(files, BM25 | {"depth": 3, "drop_self_hits": False}, {}, search)
-    settings = {"depth": 2, "drop_topic_hits": True}
-    runs.pool({"search": search, "corpus": files["corpus"]}, settings, pool, tmp_path / "counts")
-    found = {name: ranking.doc_ids for name, ranking in Pool.load(pool).as_run().items()}
-    assert found == {"t~0": ["a", "b"], "t~1": ["c", "a"], "t~2": [], "u~0": ["t", "c"]}
+def test_a_study_stays_current_until_its_data_file_is_deleted(fruit, tmp_path):
+    folder = shutil.copytree(fruit.folder, tmp_path / "copy")
+    study = Workflow(folder, fruit.config | {"evaluation": {"metric": "RR"}})
+    study.run("runs")
+    assert study.files()["data/robustness.csv"] == b"" and "report.html" not in study.files()
+    (study.results / "data" / "variations.csv").unlink()
+    study.run()
+    assert value(study.rows("robustness"), definition="added", predictor="") == -0.125
+    assert not [name for name in study.files() if "variations" in name or "wordings" in name]
+    assert '<section id="variations">' not in study.files()["report.html"].decode()
+
+
+def fruit_files(folder, **texts):
+    texts = {"queries": "t\tdog cat\n", "qrels": "t 0 a 1\n", "docs": "a\tx\n"} | texts
+    return {key: write(folder / f"{key}.tsv", text) for key, text in texts.items()}
+
+
+def test_self_hits_of_variations_are_their_topics(tmp_path, elsewhere):
+    files = fruit_files(
+        tmp_path,
+        docs="t\tdog dog\na\tdog cat\nb\tcat\nc\tdog\n",
+        queries="t\tdog cat\nu\tdog\n",
+        qrels="t 0 a 1\nu 0 a 1\n",
+        variants="t\tdog\nt\tunicorn\nu\tcat\n",
+    )
+    study = plan(configured(tmp_path, toy=files | {"depth": 2, "drop_self_hits": True}))
+    pool = make(study, study.jobs_for(["variations"])["pool/toy+variations/bm25"])
+    found = {name: ranking.doc_ids for name, ranking in Pool.load(pool.path).as_run().items()}
+    expected = {"t~0": ["a", "b"], "t~1": ["c", "a"], "t~2": [], "u~0": ["t", "c"]}
+    assert found == expected | {"u~1": ["b", "a"]}
     assert list(found)[-1] == "t~2"  # as from a run file, since the splits follow this order
 
 
-def test_queries_too_short_to_reduce_are_an_error(tmp_path):
-    Topics({"q": "the big red dog"}, {"q": {"a": 1}}).save(tmp_path / "topics.json")
-    settings = {"count": 50, "shortest": 3, "seed": 0}
+def test_queries_too_short_to_reduce_are_an_error():
     with pytest.raises(InputError, match="no query has more than 3 terms"):
-        derived.vary_topics({"topics": tmp_path / "topics.json"}, settings, tmp_path / "out.json")
+        with_reductions(Topics({"q": "the big red dog"}, {"q": {"a": 1}}), 50, 3, 0)
 
 
 def test_stuffing_is_seeded_and_targets_its_share(tmp_path):
@@ -120,21 +134,19 @@ def test_stuffing_is_seeded_and_targets_its_share(tmp_path):
         assert len(words) == 9 and set(words[4:]) <= set("xyz")
 
 
-def test_an_added_document_cannot_take_an_existing_id(tmp_path):
-    base = tmp_path / "base" / "corpus.json"
-    export_corpus(lambda: iter([Text("a", "x")]), base, 1)
-    files = {"base": base, "file": write(tmp_path / "added.tsv", "b\ty\na\tz\n")}
+def test_an_added_document_cannot_take_an_existing_id(tmp_path, elsewhere):
+    study = plan(configured(tmp_path, toy=fruit_files(tmp_path, added="b\ty\na\tz\n")))
     with pytest.raises(InputError, match="line 2: the document id 'a' occurs twice"):
-        derived.extend_corpus(files, {"encoding": "utf-8"}, tmp_path / "more" / "corpus.json")
+        make(study, study.jobs_for(["robustness"])["pool/toy+after/bm25"])
 
 
-def test_given_vectors_take_part_where_they_can(tmp_path, toy):
+def test_given_vectors_take_part_where_they_can(tmp_path, toy, elsewhere):
     config = configured(tmp_path, ["given"], toy={"path": toy})
-    companions = Companions(Study(config | {"retrievers": {"given": make_vectors(tmp_path)}}))
-    (cell,) = companions.plan("robustness")["cells"]
-    assert list(cell["predictions"]) == ["WIG", "PDQPP"] and "after" not in cell["files"]
+    study = plan(config | {"retrievers": {"given": make_vectors(tmp_path)}})
+    gather = study.jobs_for(["robustness"])["gather/robustness"]
+    assert list(gather.before["toy", "given"].predictions) == ["WIG", "PDQPP"] and not gather.after
     with pytest.raises(InputError, match="no retriever can search for a new wording"):
-        companions.plan("variations")
+        study.jobs_for(["variations"])
 
 
 @pytest.mark.slow

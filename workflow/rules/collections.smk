@@ -1,66 +1,40 @@
+from pdqpp.pipeline.stages.collections import CheckCollection, ExportCorpus, ExportTopics
+
+
 localrules:
-    start_history,
-    export_topics,
     export_corpus,
+    export_topics,
     check_collection,
 
 
-rule start_history:
-    output:
-        touch(HISTORY),
-    # The checks wait for this, and encoding must not overtake them.
-    priority: 40
-
-
-rule export_topics:
+# Read the documents of a collection, and deal them to shards in turn.
+use rule job as export_corpus with:
     input:
-        unpack(planned_inputs),
+        reads(ExportCorpus),
     output:
-        f"{CACHE}/topics/{{key}}.json",
+        writes(ExportCorpus),
     log:
-        f"{LOGS}/topics/{{key}}.log",
+        log_of(ExportCorpus),
+    priority: 20
+
+
+# Keep the queries that have judgments, and note those that are documents too.
+use rule job as export_topics with:
+    input:
+        reads(ExportTopics),
+    output:
+        writes(ExportTopics),
+    log:
+        log_of(ExportTopics),
     priority: 30
-    conda:
-        ENV
-    params:
-        spec=unwatched(lambda w: planned(w).settings),
-    shell:
-        "python -m pdqpp.jobs collections.export_topics --log {log:q} --spec {params.spec:q}"
-        " --without {input:q} --out {output:q}"
 
 
-rule export_corpus:
-    output:
-        f"{CACHE}/corpora/{{key}}/corpus.json",
-    log:
-        f"{LOGS}/corpora/{{key}}.log",
-    priority: 20
-    conda:
-        ENV
-    params:
-        spec=unwatched(lambda w: planned(w).settings),
-        shards=lambda w: planned(w).shards,
-    shell:
-        "python -m pdqpp.jobs collections.export_corpus --log {log:q} --spec {params.spec:q}"
-        " --shards {params.shards} --out {output:q}"
-
-
-rule check_collection:
+# Stop before any encoding if the judgments belong to another corpus, or a test query is trained on.
+use rule job as check_collection with:
     input:
-        unpack(lambda w: reads.check(w.collection)),
-        models=lambda w: list(reads.unsettled_models(w.collection).values()),
-        history=HISTORY,
+        reads(CheckCollection),
     output:
-        f"{study.work}/{{collection}}/checked.json",
+        writes(CheckCollection),
     log:
-        f"{LOGS}/{{collection}}/check.log",
+        log_of(CheckCollection),
     priority: 20
-    conda:
-        ENV
-    params:
-        files=as_json(lambda w: reads.check(w.collection)),
-        models=as_json(lambda w: reads.unsettled_models(w.collection)),
-        code=code("collections"),
-    shell:
-        "python -m pdqpp.jobs collections.check --log {log:q} --name {wildcards.collection:q}"
-        " --files {params.files:q} --models {params.models:q} --out {output:q}"

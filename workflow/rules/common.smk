@@ -1,18 +1,17 @@
-import json
+# How rules get their files and resources from the plan. Nothing here is about retrieval.
+
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from string import Formatter
 
 from pdqpp.errors import InputError, describe
-from pdqpp.plan import resources as needs
-from pdqpp.plan import session
-from pdqpp.plan.bundle import BUNDLE
-from pdqpp.plan.companions import Companions
-from pdqpp.plan.digests import code_digest
-from pdqpp.plan.outline import Outline
-from pdqpp.plan.reads import Reads
-from pdqpp.plan.study import Study
-from pdqpp.reporting.catalogue import RESULT_TABLES, TEMPLATE
-from pdqpp.retrieval.settings import SEARCH_VERSION
+from pdqpp.pipeline.bundle import BUNDLE
+from pdqpp.pipeline.companion import companions
+from pdqpp.pipeline.job import CachedJob, job_id
+from pdqpp.pipeline.session import Invocation, Session, begin_study, python_of_jobs
+from pdqpp.pipeline.spec import Spec, log_path, spec_path
+from snakemake.settings.types import DeploymentMethod
 
 
 @contextmanager
@@ -23,94 +22,106 @@ def plain_errors():
         raise SystemExit(f"pdqpp: {describe(error)}") from None
 
 
-with plain_errors():
-    study = Study(config)
-    reads, outline = Reads(study), Outline(study)
-    companions = Companions(study, workflow.remote_exec)
-session.use_this_python()
-if study.config["device"] == "cpu":
-    session.hide_gpus()
-
-cache = study.cache
-CACHE = cache.folder.as_posix()
-RESULTS = study.results
-DATA = f"{RESULTS}/data"
-LOGS = study.logs
-CELL = f"{study.work}/{{collection}}/{{retriever}}"
-CELL_LOGS = f"{LOGS}/{{collection}}/{{retriever}}"
-ENV = str(BUNDLE / "envs" / ("gpu.yaml" if study.config["device"] == "cuda" else "cpu.yaml"))
-# Snakemake's record of parameters lies beside this file. If both go, the cheap steps run again.
-HISTORY = f".snakemake/pdqpp/{study.config['name']}.history"
+WITH_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+RUN_JOB = "{params.python} -m pdqpp.pipeline {log:q}.json"
+ENV = str(BUNDLE / "envs" / ("gpu.yaml" if config.get("device") == "cuda" else "cpu.yaml"))
+RESULTS = Path("results", str(config.get("name", "demo")))
+# A cluster's node plans nothing. It reads the specs that the submitting host wrote.
+study = None
+if not workflow.remote_exec:
+    with plain_errors():
+        study = begin_study(
+            config, Path(ENV) if WITH_CONDA else None, workflow.output_settings.dryrun
+        )
 
 
 wildcard_constraints:
     collection=r"[^/]+",
     retriever=r"[^/]+",
     predictor=r"[^/]+",
-    key=r"[^/]+",
-    shard=r"\d+",
+    name=r"[^/]+",
 
 
-def cells():
-    """The cells to report. Of the authors' release, those whose run is there."""
-    chosen = [study.cells[pair] for pair in study.pairs]
-    if not study.release:
-        return chosen
-    if study.release.url:
-        checkpoints.download_release.get()
-    with plain_errors():
-        return study.released_cells()
-
-
-def run_files(wildcards):
-    return [study.run_file(cell) for cell in cells()]
-
-
-def code(job):
-    """A parameter that changes when the code of a job does."""
-    return code_digest(f"pdqpp.jobs.{job}")
-
-
-def as_json(find):
-    return lambda wildcards: json.dumps(find(wildcards))
-
-
-def unwatched(find):
-    """JSON whose change reruns nothing: Snakemake ignores parameters that take `input`."""
-    return lambda wildcards, input: json.dumps(find(wildcards))
-
-
-def planned(wildcards):
-    return cache[wildcards.key]
-
-
-def planned_inputs(wildcards):
-    """The hash in the path stands for these files' contents, so their dates do not matter."""
-    return {name: ancient(path) for name, path in planned(wildcards).inputs.items()}
-
-
-def each_shard(pattern):
-    return lambda wildcards: expand(
-        pattern, key=wildcards.key, shard=range(planned(wildcards).shards)
+@cache
+def session():
+    """It begins as the DAG is built, when the targets and the executor are known."""
+    on_cluster = workflow.non_local_exec or (workflow.dryrun and (workflow.nodes or 1) > 1)
+    invocation = Invocation(
+        targets=workflow.dag_settings.targets,
+        is_real=bool(workflow.executor_plugin) and not workflow.dryrun and not workflow.touch,
+        on_cluster=on_cluster,
+        with_conda=WITH_CONDA,
+        cores=workflow.cores,
     )
-
-
-def hardware(wildcards, input, threads):
-    return json.dumps(study.hardware() | {"threads": threads})
-
-
-def companion_files(name):
+    # Snakemake's records of code and parameters can be lost, so the plan says what is outdated.
+    workflow.dag_settings.rerun_triggers = frozenset()
     with plain_errors():
-        return companions.inputs(name)
+        begun = Session(study, invocation)
+    if not on_cluster and "gpu" not in workflow.global_resources:
+        workflow.register_resource("gpu", max(1, len(begun.cards)))
+    return begun
 
 
-def timed(wildcards):
-    return companions.timed(study.cell(wildcards))[wildcards.stage]
+def spec(job):
+    return session().spec(job) if study else Spec.load(spec_path(RESULTS, job))
 
 
-def neural(wildcards):
-    return planned(wildcards).settings["scoring"] == "maxsim"
+def reads(kind, **fixed):
+    def inputs(wildcards):
+        job = job_id(kind.rule, dict(wildcards, **fixed))
+        if not study:
+            return spec(job).after
+        with plain_errors():
+            files = session().prepare(job)
+            workflow.dag.forcefiles.update(map(str, session().outdated(job)))
+        return files
+
+    return inputs
 
 
-def labels(path):
-    return {"name": Path(path).stem, "format": Path(path).suffix[1:]}
+def writes(kind, **fixed):
+    if issubclass(kind, CachedJob):
+        return temp(f"{RESULTS}/.state/{kind.rule}/{{name}}.ticket")
+    return [f"{RESULTS}/{name.format(**fixed) if fixed else name}" for name in kind.makes]
+
+
+def log_of(kind, **fixed):
+    pattern = "{name}" if issubclass(kind, CachedJob) else kind.makes[0]
+    wildcards = {name: f"{{{name}}}" for _, name, _, _ in Formatter().parse(pattern) if name}
+    return log_path(RESULTS, job_id(kind.rule, wildcards | fixed))
+
+
+def shown(files, category):
+    """For Snakemake's own report."""
+    for file in files:
+        caption = f"../report/{file.parent.name}.rst"
+        labels = {"name": file.stem, "format": file.suffix[1:]}
+        yield report(str(file), caption=caption, category=category, labels=labels)
+
+
+def python(wildcards):
+    return python_of_jobs(WITH_CONDA)
+
+
+def granted(wildcards, rulename):
+    return spec(job_id(rulename, dict(wildcards))).granted
+
+
+rule job:
+    """What every rule below is made from. A job is given one file: the spec beside its log."""
+    log:
+        log_path(RESULTS, "job"),
+    conda:
+        ENV
+    params:
+        python=python,
+    shell:
+        RUN_JOB
+
+
+use rule job as long_job with:
+    threads: lambda w, rulename: granted(w, rulename).threads
+    resources:
+        mem_mb=lambda w, rulename, attempt: attempt * granted(w, rulename).mem_mb,
+        runtime=lambda w, rulename, attempt: attempt * granted(w, rulename).minutes,
+        gpu=lambda w, rulename: int(bool(granted(w, rulename).gpu)),

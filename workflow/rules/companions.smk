@@ -1,138 +1,78 @@
 # The rules that the companion studies add. Their cells go through all the other rules.
 
+from pdqpp.pipeline.stages.companions import Gather, RenderSection, section_exhibits
+from pdqpp.reporting.exhibits import file_names
+from pdqpp.studies.comparison.plan import TimeQueries
+from pdqpp.studies.robustness.plan import ExtendCorpus
+from pdqpp.studies.variations.plan import VaryTopics
 
-ruleorder: extend_corpus > export_corpus
 
-
-rule vary_topics:
+# Make each wording of a topic a query of its own.
+use rule job as vary_topics with:
     input:
-        unpack(planned_inputs),
+        reads(VaryTopics),
     output:
-        f"{CACHE}/variations/{{key}}.json",
+        writes(VaryTopics),
     log:
-        f"{LOGS}/variations/{{key}}.log",
+        log_of(VaryTopics),
     priority: 20
-    conda:
-        ENV
-    params:
-        files=unwatched(lambda w: planned(w).inputs),
-        settings=unwatched(lambda w: planned(w).settings),
-    shell:
-        "python -m pdqpp.jobs derived.vary_topics --log {log:q} --files {params.files:q}"
-        " --settings {params.settings:q} --out {output:q}"
 
 
-rule extend_corpus:
+# Add a user's documents to a corpus, or documents stuffed with the queries' words.
+use rule job as extend_corpus with:
     input:
-        unpack(planned_inputs),
+        reads(ExtendCorpus),
     output:
-        f"{CACHE}/corpora/{{key}}/corpus.json",
+        writes(ExtendCorpus),
     log:
-        f"{LOGS}/corpora/{{key}}.log",
-    wildcard_constraints:
-        key="[^/]+_added-[^/]+",
+        log_of(ExtendCorpus),
     priority: 20
-    conda:
-        ENV
-    params:
-        files=unwatched(lambda w: planned(w).inputs),
-        settings=unwatched(lambda w: planned(w).settings),
-    shell:
-        "python -m pdqpp.jobs derived.extend_corpus --log {log:q} --files {params.files:q}"
-        " --settings {params.settings:q} --out {output:q}"
 
 
-rule encode_added_documents:
+# Time one stage of answering a batch of queries.
+use rule long_job as time_queries with:
     input:
-        unpack(planned_inputs),
+        reads(TimeQueries),
     output:
-        vectors=f"{CACHE}/vectors/{{key}}/shard-{{shard}}.npy",
-        sidecar=f"{CACHE}/vectors/{{key}}/shard-{{shard}}.json",
+        writes(TimeQueries),
     log:
-        f"{LOGS}/vectors/{{key}}/{{shard}}.log",
-    wildcard_constraints:
-        key="extended-[^/]+",
-    conda:
-        ENV
-    threads: 32
-    resources:
-        mem_mb=needs.MODEL_MB,
-        runtime=lambda w, attempt: attempt * 60,
-        gpu=study.gpus,
-    params:
-        files=unwatched(lambda w: planned(w).inputs),
-        settings=unwatched(lambda w: planned(w).settings),
-        hardware=hardware,
-    shell:
-        "python -m pdqpp.jobs derived.extend_vectors --log {log:q} --files {params.files:q}"
-        " --shard {wildcards.shard} --settings {params.settings:q} --hardware {params.hardware:q}"
-        " --out {output.vectors:q}"
+        log_of(TimeQueries),
 
 
-rule time_queries:
-    input:
-        lambda w: timed(w)["files"].values(),
-    output:
-        f"{CELL}/time-{{stage}}.json",
-    log:
-        f"{CELL_LOGS}/time-{{stage}}.log",
-    conda:
-        ENV
-    # All of a workstation's cores, so that no other job runs meanwhile.
-    threads: 32
-    resources:
-        mem_mb=lambda w, attempt: attempt * 2 * needs.MODEL_MB,
-        runtime=lambda w, attempt: attempt * 60,
-        gpu=study.gpus,
-    params:
-        files=as_json(lambda w: timed(w)["files"]),
-        settings=as_json(lambda w: timed(w)["settings"]),
-        hardware=hardware,
-    shell:
-        "python -m pdqpp.jobs timing.{wildcards.stage} --log {log:q} --files {params.files:q}"
-        " --settings {params.settings:q} --hardware {params.hardware:q} --out {output:q}"
+for name, companion in companions().items():
 
-
-for companion in companions.NAMES:
-
+    # Compute the study's numbers. Their file asks for the study, so a failure must leave it there.
     rule:
         name:
-            f"gather_{companion}"
+            f"gather_{name}"
         input:
-            lambda w, name=companion: companion_files(name),
+            reads(Gather, name=name),
         output:
-            companions.data(companion),
+            update(f"{RESULTS}/data/{name}.csv"),
+            [RESULTS / file for file in companion.more_data],
         log:
-            f"{LOGS}/{companion}.log",
+            log_of(Gather, name=name),
         conda:
             ENV
         params:
-            name=companion,
-            plan=as_json(lambda w, name=companion: companions.plan(name)),
-            code=lambda w, name=companion: code(name),
+            python=python,
         shell:
-            "python -m pdqpp.jobs {params.name}.gather --log {log:q} --plan {params.plan:q}"
-            " --out {output:q}"
+            RUN_JOB
 
+    # Make its tables and figures, and its section of the report.
     rule:
         name:
-            f"render_{companion}"
+            f"render_{name}"
         input:
-            companions.data(companion),
+            reads(RenderSection, name=name),
         output:
-            [
-                report(path, category=companion.capitalize(), labels=labels(path))
-                for path in companions.rendered(companion)
-            ],
-            section=companions.section(companion),
+            writes(RenderSection, name=name),
+            *shown([RESULTS / f for f in file_names(section_exhibits(name))], name.capitalize()),
         log:
-            f"{LOGS}/{companion}-section.log",
+            log_of(RenderSection, name=name),
         conda:
             ENV
         params:
-            name=companion,
-            plan=as_json(lambda w, name=companion: companions.plan(name)),
-            code=lambda w: code("sections"),
+            python=python,
         shell:
-            "python -m pdqpp.jobs sections.write --log {log:q} --name {params.name}"
-            " --plan {params.plan:q} --data {input:q} --out {output.section:q}"
+            RUN_JOB

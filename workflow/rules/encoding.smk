@@ -1,124 +1,68 @@
-# A change to a shell line here makes every user encode again.
+from pdqpp.pipeline.stages.encoding import (
+    BuildIndex,
+    EncodeAddedDocuments,
+    EncodeDocuments,
+    EncodeQueries,
+    ImportDocumentVectors,
+    ImportQueryVectors,
+)
 
 
-localrules:
-    download_model,
-
-
-rule download_model:
-    output:
-        f"{CACHE}/models/{{key}}.json",
-    log:
-        f"{LOGS}/models/{{key}}.log",
-    priority: 10
-    conda:
-        ENV
-    params:
-        settings=unwatched(lambda w: planned(w).settings),
-    shell:
-        "python -m pdqpp.jobs encoding.download --log {log:q} --settings {params.settings:q}"
-        " --out {output:q}"
-
-
-rule encode_documents:
+# Encode one shard of a corpus, once per model.
+use rule long_job as encode_documents with:
     input:
-        unpack(planned_inputs),
+        reads(EncodeDocuments),
     output:
-        vectors=f"{CACHE}/vectors/{{key}}/shard-{{shard}}.npy",
-        sidecar=f"{CACHE}/vectors/{{key}}/shard-{{shard}}.json",
+        writes(EncodeDocuments),
     log:
-        f"{LOGS}/vectors/{{key}}/{{shard}}.log",
-    wildcard_constraints:
-        key="encoded-[^/]+",
-    conda:
-        ENV
-    threads: 32
-    resources:
-        mem_mb=needs.MODEL_MB,
-        runtime=lambda w, attempt: attempt * needs.encoding_minutes(planned(w), study.gpus),
-        gpu=study.gpus,
-    params:
-        settings=unwatched(lambda w: planned(w).settings),
-        hardware=hardware,
-    shell:
-        "python -m pdqpp.jobs encoding.documents --log {log:q} --corpus {input.corpus:q}"
-        " --shard {wildcards.shard} --model {input.model:q} --settings {params.settings:q}"
-        " --hardware {params.hardware:q} --out {output.vectors:q}"
+        log_of(EncodeDocuments),
 
 
-rule encode_queries:
+# Where documents were added to a corpus, encode those and copy the other vectors.
+use rule long_job as encode_added_documents with:
     input:
-        unpack(planned_inputs),
+        reads(EncodeAddedDocuments),
     output:
-        vectors=f"{CACHE}/queries/{{key}}.npy",
-        sidecar=f"{CACHE}/queries/{{key}}.json",
+        writes(EncodeAddedDocuments),
     log:
-        f"{LOGS}/queries/{{key}}.log",
-    wildcard_constraints:
-        key="encoded-[^/]+",
-    conda:
-        ENV
-    threads: 32
-    resources:
-        mem_mb=needs.MODEL_MB,
-        runtime=lambda w, attempt: attempt * 60,
-        gpu=study.gpus,
-    params:
-        settings=unwatched(lambda w: planned(w).settings),
-        hardware=hardware,
-    shell:
-        "python -m pdqpp.jobs encoding.queries --log {log:q} --texts {input.texts:q}"
-        " --model {input.model:q} --settings {params.settings:q} --hardware {params.hardware:q}"
-        " --out {output.vectors:q}"
+        log_of(EncodeAddedDocuments),
 
 
-rule import_document_vectors:
+# Encode the queries, or their variants.
+use rule long_job as encode_queries with:
     input:
-        unpack(planned_inputs),
+        reads(EncodeQueries),
     output:
-        vectors=f"{CACHE}/vectors/{{key}}/shard-{{shard}}.npy",
-        sidecar=f"{CACHE}/vectors/{{key}}/shard-{{shard}}.json",
+        writes(EncodeQueries),
     log:
-        f"{LOGS}/vectors/{{key}}/{{shard}}.log",
-    wildcard_constraints:
-        key="given-[^/]+",
-    conda:
-        ENV
-    shell:
-        "python -m pdqpp.jobs encoding.given_documents --log {log:q} --corpus {input.corpus:q}"
-        " --shard {wildcards.shard} --vectors {input.vectors:q} --ids {input.ids:q}"
-        " --out {output.vectors:q}"
+        log_of(EncodeQueries),
 
 
-rule import_query_vectors:
+# Vectors that were made elsewhere are copied into the same shards.
+use rule job as import_document_vectors with:
     input:
-        unpack(planned_inputs),
+        reads(ImportDocumentVectors),
     output:
-        vectors=f"{CACHE}/queries/{{key}}.npy",
-        sidecar=f"{CACHE}/queries/{{key}}.json",
+        writes(ImportDocumentVectors),
     log:
-        f"{LOGS}/queries/{{key}}.log",
-    wildcard_constraints:
-        key="given-[^/]+",
-    conda:
-        ENV
-    shell:
-        "python -m pdqpp.jobs encoding.given_queries --log {log:q} --topics {input.topics:q}"
-        " --vectors {input.vectors:q} --ids {input.ids:q} --out {output.vectors:q}"
+        log_of(ImportDocumentVectors),
 
 
-rule index:
+# The same for the queries.
+use rule job as import_query_vectors with:
     input:
-        corpus=lambda w: ancient(planned(w).inputs["corpus"]),
-        shards=each_shard(f"{CACHE}/vectors/{{key}}/shard-{{shard}}.npy"),
+        reads(ImportQueryVectors),
     output:
-        f"{CACHE}/vectors/{{key}}/index.json",
+        writes(ImportQueryVectors),
     log:
-        f"{LOGS}/vectors/{{key}}/index.log",
-    conda:
-        ENV
-    params:
-        settings=unwatched(lambda w: planned(w).settings),
-    shell:
-        "python -m pdqpp.jobs encoding.index --log {log:q} --corpus {input.corpus:q}"
-        " --shards {input.shards:q} --settings {params.settings:q} --out {output:q}"
+        log_of(ImportQueryVectors),
+
+
+# Verify the shards, and take the mean of their vectors.
+use rule job as index with:
+    input:
+        reads(BuildIndex),
+    output:
+        writes(BuildIndex),
+    log:
+        log_of(BuildIndex),

@@ -1,63 +1,34 @@
-rule tables:
+from pdqpp.pipeline.stages.reporting import DrawFigures, WriteReport, WriteTables
+
+
+# Write each table as LaTeX, Markdown and CSV.
+use rule job as tables with:
     input:
-        rules.gather_results.output,
-        rules.rank_predictors.output,
-        rules.weigh_decisions.output,
-        study=rules.list_cells.output,
-        quality=f"{DATA}/quality.csv",
+        reads(WriteTables),
     output:
-        [
-            report(path, caption="../report/table.rst", category="Tables", labels=labels(path))
-            for path in outline.table_files()
-        ],
-        document=f"{RESULTS}/tables/all.tex",
+        list(shown(study.tables.outputs, "Tables")) if study else writes(WriteTables),
     log:
-        f"{LOGS}/tables.log",
+        log_of(WriteTables),
     group:
         "report"
-    conda:
-        ENV
-    params:
-        code=code("tables"),
-    shell:
-        "python -m pdqpp.jobs tables.write --log {log:q} --study {input.study:q}"
-        " --quality {input.quality:q} --document {output.document:q}"
 
 
-rule figures:
+# Draw each figure, and save its numbers beside it.
+use rule job as figures with:
     input:
-        rules.gather_results.output,
-        rules.rank_predictors.output,
-        rules.weigh_decisions.output,
-        [f"{DATA}/geometry.csv"] if study.vector_cell() else [],
-        study=rules.list_cells.output,
-        quality=f"{DATA}/quality.csv",
+        reads(DrawFigures),
     output:
-        [
-            report(path, caption="../report/figure.rst", category="Figures", labels=labels(path))
-            for path in outline.figure_files()
-        ],
+        list(shown(study.figures.outputs, "Figures")) if study else writes(DrawFigures),
     log:
-        f"{LOGS}/figures.log",
+        log_of(DrawFigures),
     group:
         "report"
-    conda:
-        ENV
-    params:
-        code=code("figures"),
-    shell:
-        "python -m pdqpp.jobs figures.draw --log {log:q} --study {input.study:q}"
-        " --quality {input.quality:q} --out {output:q}"
 
 
-rule report:
+# Put the finding, the tables and the figures on one page.
+use rule job as report with:
     input:
-        rules.tables.output,
-        rules.record_provenance.output,
-        figures=rules.figures.output,
-        sections=lambda w: companions.sections(workflow.dag_settings.targets),
-        study=rules.list_cells.output,
-        quality=f"{DATA}/quality.csv",
+        reads(WriteReport),
     output:
         report(
             f"{RESULTS}/report.html",
@@ -66,15 +37,6 @@ rule report:
             labels={"page": "Findings"},
         ),
     log:
-        f"{LOGS}/report.log",
+        log_of(WriteReport),
     group:
         "report"
-    conda:
-        ENV
-    params:
-        code=code("report"),
-        template=cache.content(TEMPLATE),
-    shell:
-        "python -m pdqpp.jobs report.write --log {log:q} --study {input.study:q}"
-        " --quality {input.quality:q} --figures {input.figures:q} --sections {input.sections:q}"
-        " --out {output:q}"

@@ -1,85 +1,41 @@
-rule count_terms:
+from pdqpp.pipeline.stages.terms import CountMatches, CountRetrievedTerms, CountTerms, MergeTerms
+
+
+# Count the terms of one shard.
+use rule job as count_terms with:
     input:
-        ancient(f"{CACHE}/corpora/{{key}}/corpus.json"),
+        reads(CountTerms),
     output:
-        temp(f"{CACHE}/terms/{{key}}/shard-{{shard}}.parquet"),
+        writes(CountTerms),
     log:
-        f"{LOGS}/terms/{{key}}/{{shard}}.log",
-    conda:
-        ENV
-    shell:
-        "python -m pdqpp.jobs terms.count --log {log:q} --corpus {input:q}"
-        " --shard {wildcards.shard} --out {output:q}"
+        log_of(CountTerms),
 
 
-rule merge_terms:
+# Sum the counts into the corpus's statistics.
+use rule job as merge_terms with:
     input:
-        each_shard(f"{CACHE}/terms/{{key}}/shard-{{shard}}.parquet"),
+        reads(MergeTerms),
     output:
-        f"{CACHE}/terms/{{key}}/statistics.parquet",
+        writes(MergeTerms),
     log:
-        f"{LOGS}/terms/{{key}}/merge.log",
-    conda:
-        ENV
-    params:
-        code=code_digest("pdqpp.text.counts"),
-    shell:
-        "python -m pdqpp.jobs terms.merge --log {log:q} --parts {input:q} --out {output:q}"
+        log_of(MergeTerms),
 
 
-rule retrieved_terms:
+# Count the terms of a run's queries and documents.
+use rule job as retrieved_terms with:
     input:
-        pool=f"{CELL}/pool.npz",
-        topics=lambda w: study.cell(w).collection.topics.path,
-        corpus=lambda w: ancient(study.cell(w).collection.corpus.path),
-        statistics=lambda w: f"{CACHE}/terms/{study.cell(w).collection.corpus.key}/statistics.parquet",
+        reads(CountRetrievedTerms),
     output:
-        f"{CELL}/terms.npz",
+        writes(CountRetrievedTerms),
     log:
-        f"{CELL_LOGS}/terms.log",
-    conda:
-        ENV
-    params:
-        code=code("terms"),
-    shell:
-        "python -m pdqpp.jobs terms.retrieved --log {log:q} --pool {input.pool:q}"
-        " --topics {input.topics:q} --corpus {input.corpus:q} --statistics {input.statistics:q}"
-        " --out {output:q}"
+        log_of(CountRetrievedTerms),
 
 
-rule make_variants:
+# Count the documents that have any of a query's terms.
+use rule long_job as count_matches with:
     input:
-        unpack(planned_inputs),
+        reads(CountMatches),
     output:
-        f"{CACHE}/variants/{{key}}.json",
+        writes(CountMatches),
     log:
-        f"{LOGS}/variants/{{key}}.log",
-    wildcard_constraints:
-        key="made-[^/]+",
-    conda:
-        ENV
-    resources:
-        mem_mb=lambda w, attempt: attempt * 8000,
-        runtime=lambda w, attempt: attempt * 90,
-    params:
-        settings=unwatched(lambda w: planned(w).settings),
-    shell:
-        "python -m pdqpp.jobs variants.generate --log {log:q} --topics {input.topics:q}"
-        " --corpus {input.corpus:q} --settings {params.settings:q} --out {output:q}"
-
-
-rule import_variants:
-    input:
-        unpack(planned_inputs),
-    output:
-        f"{CACHE}/variants/{{key}}.json",
-    log:
-        f"{LOGS}/variants/{{key}}.log",
-    wildcard_constraints:
-        key="given-[^/]+",
-    priority: 20
-    conda:
-        ENV
-    shell:
-        "python -m pdqpp.jobs variants.given --log {log:q} --topics {input.topics:q}"
-        " --file {input.file:q} --out {output:q}"
+        log_of(CountMatches),

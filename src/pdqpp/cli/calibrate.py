@@ -13,7 +13,10 @@ from pdqpp.formats.qrels import read_qrels
 def main(options: Namespace) -> None:
     chosen, labelled = chosen_parameters(options.set), options.qrels is not None
     recipe = Recipe.of(options.predictor, options.form, options.seed, chosen, labelled)
-    metric, run = parse_metric(options.metric, options.relevant_from), open_run(options)
+    metric, run = (
+        parse_metric(options.metric, options.relevant_from),
+        open_run(options.run, options),
+    )
     query_ids, truth = list(run), None
     if labelled:
         qrels = read_qrels(options.qrels)

@@ -12,7 +12,7 @@ from pdqpp.formats.tidy import dump_csv
 
 
 def main(options: Namespace) -> None:
-    calibrator, run = Calibrator.load(options.calibrator), open_run(options)
+    calibrator, run = Calibrator.load(options.calibrator), open_run(options.run, options)
     recipe, options.seed = calibrator.recipe, calibrator.recipe.seed
     searches = searches_of(Inputs(options, run, list(run)), recipe)
     with within(str(options.run)):

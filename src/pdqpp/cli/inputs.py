@@ -40,9 +40,23 @@ def note(message: str) -> None:
     print(f"pdqpp: {message}", file=sys.stderr)
 
 
-def open_run(options: Namespace) -> Run:
-    run = read_run(options.run, options.distances)
-    return without_self_hits(run) if options.drop_self_hits else run
+def open_run(path: Path, options: Namespace) -> Run:
+    run = read_run(path, options.distances)
+    if options.drop_self_hits:
+        return without_self_hits(run, {query_id: query_id for query_id in run})
+    if options.drop_self_hits is None and options.queries and options.corpus:
+        return without_self_hits(run, {q: q for q in _copies_found(run, options)})
+    return run
+
+
+def _copies_found(run: Run, options: Namespace) -> list[str]:
+    """The queries that found a document with their own id and text."""
+    namesakes = {query_id for query_id, ranking in run.items() if query_id in ranking.doc_ids}
+    queries = read_queries(options.queries) if namesakes else {}
+    if not (namesakes := namesakes & queries.keys()):
+        return []
+    documents = (one for one in read_texts(options.corpus) if one.id in namesakes)
+    return [one.id for one in documents if one.repeats(queries[one.id])]
 
 
 class Inputs:

@@ -4,12 +4,12 @@ from argparse import Namespace
 
 from tabulate import tabulate
 
-from pdqpp.plan.config import default_config
+from pdqpp.pipeline.config import presets
 from pdqpp.predictors.registry import built_in
 
 
 def main(options: Namespace) -> None:
-    config = default_config()
+    config = presets()
     predictors = [
         [
             predictor.name,

@@ -5,10 +5,29 @@ import importlib
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 from pdqpp.errors import InputError, describe
 from pdqpp.predictors.declaration import FORMS
 from pdqpp.predictors.scoring import DEFAULT_SEED
+
+DEFAULT_METRIC = "nDCG@10"
+_SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
+
+
+class _Once(argparse.Action):
+    """argparse would keep the last of two values without a word."""
+
+    def __call__(self, parser: Any, options: Any, value: Any, flag: str | None = None) -> None:
+        if vars(options).setdefault(f"first {self.dest}", value) != value:
+            parser.error(f"{flag} takes one value, and was given two")
+        setattr(options, self.dest, value)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _Once)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -32,7 +51,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="pdqpp", description="Query performance prediction.")
+    parser = _Parser(prog="pdqpp", description="Query performance prediction.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="run the workflow here; takes Snakemake's arguments")
 
@@ -43,14 +62,14 @@ def _parser() -> argparse.ArgumentParser:
 
     evaluate = commands.add_parser("evaluate", help="compare predictors on a run with judgments")
     evaluate.set_defaults(module="evaluate")
-    _add_inputs(evaluate)
+    _add_inputs(evaluate, several=True)
     add = evaluate.add_argument
     add("--qrels", type=Path, required=True, help="TREC or BEIR judgments")
     add("--predictions", type=Path, nargs="+", action="extend", default=[], metavar="FILE",
         help="your own: query id, optionally a setting, prediction")  # fmt: skip
     add("--predictors", nargs="+", action="extend", metavar="NAME",
         help="names or module:function (default: all that the inputs allow)")  # fmt: skip
-    _add_metric(evaluate)
+    _add_metric(evaluate, several=True)
     add("--alpha", type=float, default=0.05, help="of the significance test (default: %(default)s)")
     add("--undefined", choices=["lowest", "drop"], default="lowest",
         help="rank undefined predictions last, or leave their queries out")  # fmt: skip
@@ -87,18 +106,22 @@ def _add_predictor(command: argparse.ArgumentParser, help: str) -> None:
     )
 
 
-def _add_metric(command: argparse.ArgumentParser) -> None:
+def _add_metric(command: argparse.ArgumentParser, several: bool = False) -> None:
     add = command.add_argument
-    add("--metric", default="nDCG@10", help="what is predicted (default: %(default)s)")
+    how = _SEVERAL if several else {"default": DEFAULT_METRIC}
+    add("--metric", **how, help=f"what is predicted (default: {DEFAULT_METRIC})")
     add("--relevant-from", type=int, default=1, metavar="GRADE",
         help="the lowest relevant grade for metrics like AP; TREC DL uses 2")  # fmt: skip
 
 
-def _add_inputs(command: argparse.ArgumentParser, choices: bool = True) -> None:
+def _add_inputs(
+    command: argparse.ArgumentParser, choices: bool = True, several: bool = False
+) -> None:
     add = command.add_argument_group("inputs").add_argument
-    add("--run", type=Path, required=True, help="a TREC run")
+    add("--run", type=Path, required=True, **(_SEVERAL if several else {}), help="a TREC run")
     add("--distances", action="store_true", help="smaller scores are better")
-    add("--drop-self-hits", action="store_true", help="drop a result whose id is its query's")
+    add("--drop-self-hits", action=argparse.BooleanOptionalAction,
+        help="drop a result whose id is its query's (default: if its text is too)")  # fmt: skip
     add("--queries", type=Path, help="query texts: id and text, JSON lines or TREC topics")
     add("--corpus", type=Path, help="the whole corpus: id and text, JSON lines or TREC documents")
     add("--query-vectors", type=Path, help="a .npy matrix")

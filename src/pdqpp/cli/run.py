@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from pdqpp.plan.bundle import BUNDLE
+from pdqpp.pipeline.bundle import BUNDLE
 
 
 def run(arguments: list[str]) -> None:

@@ -5,7 +5,8 @@ read. A document's *number* is the place of its id in sorted order: comparing nu
 in a ranking exactly as comparing ids does.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import hashlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from itertools import islice
@@ -16,6 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdqpp.errors import InputError
+from pdqpp.formats.qrels import Qrels
 from pdqpp.formats.texts import Text, check_id
 from pdqpp.storage import atomic, read_json, write_array, write_json
 
@@ -124,6 +126,54 @@ class Corpus:
         for shard, places, rows in self.by_shard(numbers):
             texts[places] = whole_texts(self.shard_table(shard).take(rows)).to_pylist()
         return texts.tolist()
+
+    def documents(self, numbers: np.ndarray | None = None) -> Iterator[Text]:
+        """Those with these numbers, or else all in the order in which they were read."""
+        numbers = self.numbers() if numbers is None else numbers
+        for start in range(0, len(numbers), _BLOCK):
+            block = np.array(numbers[start : start + _BLOCK])
+            fields: dict[int, dict[str, str]] = {}
+            for shard, places, rows in self.by_shard(block):
+                taken = self.shard_table(shard).take(rows).to_pylist()
+                fields.update(zip(places.tolist(), taken, strict=True))
+            for place, name in enumerate(self.ids_of(block)):
+                yield Text(name, **fields[place])
+
+    def copies_among(self, queries: Mapping[str, str]) -> list[str]:
+        """The queries that are documents too, with the same id and text."""
+        numbers = self.numbers_of(list(queries))
+        namesakes = self.documents(numbers[numbers >= 0])
+        return [document.id for document in namesakes if document.repeats(queries[document.id])]
+
+    def counts(self, qrels: Qrels) -> dict[str, int]:
+        """What the corpus lacks. Judgments of another corpus are an error."""
+        doc_ids = list({doc: None for grades in qrels.values() for doc in grades})
+        absent = int((self.numbers_of(doc_ids) < 0).sum())
+        if absent == len(doc_ids):
+            raise InputError(
+                "no judged document is in the corpus. Its ids look like "
+                f"{self.ids[0].as_py()!r}, and those in the qrels like {doc_ids[0]!r}"
+            )
+        return {
+            "judged documents not in the corpus": absent,
+            "empty documents": self.empty_documents,
+        }
+
+    def text_digests(self) -> list[str]:
+        return list(map(self.text_digest, range(self.shards)))
+
+    def text_digest(self, shard: int) -> str:
+        """Of a shard's titles and texts, however they are cut into blocks."""
+        hashes = []
+        for column in self.shard_table(shard).columns:
+            lengths, letters = hashlib.sha256(), hashlib.sha256()
+            for block in filter(len, column.chunks):
+                _, offsets, data = block.buffers()
+                ends = np.frombuffer(offsets, "<i8")[: len(block) + 1]
+                lengths.update(np.diff(ends).data)
+                letters.update(data[ends[0] : ends[-1]] if data else b"")
+            hashes += [lengths.digest(), letters.digest()]
+        return hashlib.sha256(b"".join(hashes)).hexdigest()
 
 
 def whole_texts(documents: pa.Table, separator: str = " ") -> pa.ChunkedArray:

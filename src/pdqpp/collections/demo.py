@@ -9,9 +9,12 @@ import importlib
 import inspect
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
+from importlib.metadata import version
 from typing import NamedTuple
 
+from pdqpp.collections.source import Source
 from pdqpp.formats.qrels import Qrels
 from pdqpp.formats.texts import Text
 
@@ -30,11 +33,20 @@ class _Page(NamedTuple):
     related: list[str]
 
 
-class ScipyReference:
-    """At most `queries` queries, and the documents they cite plus others up to `docs`."""
+@dataclass(frozen=True)
+class ScipyReference(Source):
+    """At most that many queries, and the documents they cite plus others up to their count."""
 
-    def __init__(self, docs: int, queries: int) -> None:
-        self.document_count, self.query_count = docs, queries
+    document_count: int
+    query_count: int
+    scipy: str = field(default_factory=lambda: version("scipy"))
+
+    @property
+    def name(self) -> str:
+        return "scipy-api"
+
+    def estimated_documents(self) -> int:
+        return self.document_count
 
     def documents(self) -> Iterator[Text]:
         cited = {name for grades in self.qrels().values() for name in grades}

@@ -1,48 +1,64 @@
-"""Collections on disk: a BEIR folder, or three named files."""
+"""Collections on disk: a BEIR folder, or named files."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
 
+from pdqpp.collections.source import Source, documents_by_size
 from pdqpp.errors import InputError
 from pdqpp.formats.qrels import Qrels, read_qrels
 from pdqpp.formats.texts import Text, read_ids, read_queries, read_texts
 
 
-class Files:
-    def __init__(self, spec: Mapping[str, Any]) -> None:
-        self.spec = spec
-        self.encoding = spec.get("encoding", "utf-8-sig")
+@dataclass(frozen=True)
+class DocumentFiles(Source):
+    path: PathLike[str]
+    encoding: str = "utf-8-sig"
+
+    @property
+    def name(self) -> str:
+        return fspath(self.path)
 
     def documents(self) -> Iterator[Text]:
-        if "doc_ids" in self.spec:  # given vectors come without texts
-            return read_ids(locate(self.spec, "doc_ids"))
-        return read_texts(locate(self.spec, "docs"), self.encoding)
+        return read_texts(Path(self.path), self.encoding)
+
+    def estimated_documents(self) -> int:
+        return documents_by_size(Path(self.path))
+
+
+class VectorIds(DocumentFiles):
+    """Given vectors come without texts."""
+
+    def documents(self) -> Iterator[Text]:
+        return read_ids(Path(self.path))
+
+    def estimated_documents(self) -> int:
+        return documents_by_size(Path(self.path), 8)
+
+
+@dataclass(frozen=True)
+class QueryFiles(Source):
+    judgments: PathLike[str]
+    texts: PathLike[str] | None = None  # to evaluate a given run, judgments are enough
+    encoding: str = "utf-8-sig"
+    field: str | None = None
+
+    @property
+    def name(self) -> str:
+        return fspath(self.judgments)
 
     def queries(self) -> dict[str, str]:
-        if not has(self.spec, "queries"):
+        if self.texts is None:
             return dict.fromkeys(self.qrels(), "")
-        return read_queries(locate(self.spec, "queries"), self.encoding)
+        return read_queries(Path(self.texts), self.encoding, self.field)
 
     def qrels(self) -> Qrels:
-        return read_qrels(locate(self.spec, "qrels"))
+        return read_qrels(Path(self.judgments))
 
 
-def has(spec: Mapping[str, Any], part: str) -> bool:
-    """Whether a collection has `docs` or `queries`. To evaluate a given run, qrels are enough."""
-    return not spec.keys().isdisjoint({part, "path", "ir_datasets", "scipy_api", "qa_file"})
-
-
-def locate(spec: Mapping[str, Any], part: str) -> Path:
-    """The file that holds a collection's `docs`, `queries` or `qrels`."""
-    if part in spec or "qa_file" in spec:
-        path = Path(spec.get(part) or spec["qa_file"]).expanduser()
-        if not path.exists():
-            raise InputError(f"the {part} file {path} does not exist")
-        return path
-    if "path" not in spec:
-        raise InputError(f"give `{part}`, or a BEIR folder as `path`")
-    folder, split = Path(spec["path"]).expanduser(), spec.get("split", "test")
+def in_beir_folder(folder: Path, part: str, split: str = "test") -> Path:
+    """The file that holds its `docs`, `queries` or `qrels`."""
     if not folder.is_dir():
         raise InputError(f"the folder {folder} does not exist")
     names = {

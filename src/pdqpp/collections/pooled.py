@@ -4,19 +4,35 @@ import hashlib
 import random
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike, fspath
 from pathlib import Path
 
+from pdqpp.collections.source import Source, documents_by_size
 from pdqpp.errors import InputError
 from pdqpp.formats.qrels import Qrels
 from pdqpp.formats.questions import Question, read_questions
 from pdqpp.formats.texts import Text
 
 
-class PooledQuestions:
+@dataclass(frozen=True)
+class PooledQuestions(Source):
     """Identical passages are one document. With `sample`, only that many questions are pooled."""
 
-    def __init__(self, path: Path, sample: int | None = None) -> None:
-        self.path = path
+    path: PathLike[str]
+    sample: int | None = None
+
+    @property
+    def name(self) -> str:
+        return fspath(self.path)
+
+    def estimated_documents(self) -> int:
+        return documents_by_size(Path(self.path))
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        path, sample = Path(self.path), self.sample
         by_id: dict[str, Question] = {}
         for question in read_questions(path):
             if by_id.setdefault(question.id, question) != question:
@@ -27,11 +43,11 @@ class PooledQuestions:
         kept = set(by_id)
         if sample and sample < len(answered):
             kept = set(random.Random(0).sample(answered, sample))
-        self.questions = [question for question in by_id.values() if question.id in kept]
+        return [question for question in by_id.values() if question.id in kept]
 
     def documents(self) -> Iterator[Text]:
         pooled = _by_id([text for one in self.questions for text in (*one.relevant, *one.others)])
-        return (Text(name, text, "", str(self.path)) for name, text in pooled.items())
+        return (Text(name, text, "", self.name) for name, text in pooled.items())
 
     def queries(self) -> dict[str, str]:
         return {question.id: " ".join(question.text.split()) for question in self.questions}

@@ -5,7 +5,6 @@ import shutil
 import tarfile
 import tempfile
 import urllib.request
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
@@ -52,12 +51,11 @@ class Release:
     url: str | None  # None if the folder is the user's
 
     @classmethod
-    def of(cls, config: Mapping[str, Any]) -> Self:
-        """From the config's `release`: a folder, or the address of a tar archive."""
-        place = config["release"]
+    def of(cls, place: str, cache: Path) -> Self:
+        """`place` is a folder, or the address of a tar archive."""
         if place.startswith(("http://", "https://")):
             name = PurePosixPath(place).name.split(".")[0]
-            return cls(Path(config["cache"]).expanduser() / "releases" / name, place)
+            return cls(cache / "releases" / name, place)
         folder = Path(place).expanduser()
         if not (folder / "data" / "runs").is_dir():
             raise InputError(
@@ -100,7 +98,8 @@ def download_release(url: str, folder: Path) -> None:
             ) from error
         if not (draft / "data" / "runs").is_dir():
             raise InputError(f"the archive at {url} has no data/runs")
-        draft.replace(folder)
+        if not folder.exists():  # another study may have fetched it meanwhile
+            draft.replace(folder)
 
 
 def _copy(source: Any, target: Path) -> None:

@@ -26,6 +26,9 @@ class Ranking:
     doc_ids: list[str]
     scores: np.ndarray
 
+    def top(self, depth: int) -> "Ranking":
+        return Ranking(self.doc_ids[:depth], self.scores[:depth])
+
 
 Run = Mapping[str, Ranking]
 NO_RESULTS = Ranking([], np.empty(0))
@@ -44,11 +47,12 @@ def rank(doc_ids: list[str], scores: np.ndarray) -> Ranking:
     return Ranking(ids.tolist(), scores)
 
 
-def without_self_hits(run: Run) -> Run:
-    """Drop the document whose id is the query's own."""
-    kept = {}
-    for query_id, ranking in run.items():
-        others = [at for at, doc_id in enumerate(ranking.doc_ids) if doc_id != query_id]
+def without_self_hits(run: Run, own: Mapping[str, str]) -> Run:
+    """`own` has, for some queries, the document that is the query itself."""
+    kept = dict(run)
+    for query_id in run.keys() & own.keys():
+        ranking = run[query_id]
+        others = [at for at, doc_id in enumerate(ranking.doc_ids) if doc_id != own[query_id]]
         kept[query_id] = Ranking([ranking.doc_ids[at] for at in others], ranking.scores[others])
     return kept
 

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +27,10 @@ class Text(NamedTuple):
     @property
     def whole(self) -> str:
         return f"{self.title} {self.text}".strip()
+
+    def repeats(self, query: str) -> bool:
+        """Whether the document is that query, with or without its title."""
+        return query.split() in (self.text.split(), self.whole.split())
 
 
 def read_texts(
@@ -68,6 +72,16 @@ def read_variants(path: Path) -> dict[str, list[str]]:
     variants: dict[str, list[str]] = {}
     for variant in read_texts(path, of_queries=True):
         variants.setdefault(variant.id, []).append(encodable(variant.text))
+    return variants
+
+
+def read_variants_of(path: Path, query_ids: Collection[str]) -> dict[str, list[str]]:
+    variants = read_variants(path)
+    # The authors of PDQPP number the variants of query 7 as 7_0, 7_1, ...
+    for name in [name for name in variants if name not in query_ids]:
+        variants.setdefault(name.rpartition("_")[0], []).extend(variants[name])
+    if variants.keys().isdisjoint(query_ids):
+        raise InputError(f"{path} has no variant of any query, such as {next(iter(query_ids))!r}")
     return variants
 
 

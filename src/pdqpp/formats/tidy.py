@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import numpy as np
 
@@ -20,6 +20,14 @@ _TEXT_COLUMNS = (
     "collection retriever predictor other query_id text setting metric measure cause "
     "cheap dear tuned_on"
 )
+
+
+class Tidy(NamedTuple):
+    columns: str  # their names, separated by spaces
+    rows: Rows
+
+    def save(self, path: Path) -> None:
+        write_csv(path, self.columns.split(), self.rows)
 
 
 def dump_csv(file: TextIO, columns: Sequence[str], rows: Rows) -> None:

@@ -16,9 +16,11 @@ _ROWS_AT_ONCE = 16_384
 class GivenVectors:
     """Maps the file into memory, so it may be larger than memory."""
 
-    def __init__(self, path: Path, ids: Path, count: int | None = None) -> None:
+    def __init__(
+        self, path: Path, ids: Path, count: int | None = None, normalize: bool = False
+    ) -> None:
         """`count`, if the caller knows how many ids there are, saves reading them."""
-        self.path, self.ids_path = path, ids
+        self.path, self.ids_path, self.normalize = path, ids, normalize
         if not path.is_file():
             raise InputError(f"the vectors file {path} does not exist")
         self._index: Any = None
@@ -43,6 +45,9 @@ class GivenVectors:
         vectors = np.asarray(self._matrix[rows])
         if not (finite := np.isfinite(vectors).all(axis=1)).all():
             raise InputError(f"{self.path}: vector {rows[~finite][0] + 1} holds NaN or infinity")
+        if self.normalize:
+            lengths = np.linalg.norm(vectors.astype(np.float64), axis=1, keepdims=True)
+            return vectors / np.where(lengths > 0, lengths, 1)
         return vectors
 
     def mean(self) -> np.ndarray:

@@ -12,7 +12,7 @@ def finding(results: Results) -> list[str]:
             "The tables show where each is. Constant predictions or effectiveness order nothing.",
         ]
     leader, *others = ranks["predictor"]
-    p_values, alpha = results.p_values()[leader], results.outline["alpha"]
+    p_values, alpha = results.p_values()[leader], results.outline.alpha
     peers = [results.label(name) for name in others if p_values[name] >= alpha]
     name, queries = results.label(leader), ranks["blocks"].iloc[0]
     test = f"Wilcoxon tests over {queries} queries, with Holm's correction at α = {alpha:g},"
@@ -27,7 +27,7 @@ def finding(results: Results) -> list[str]:
             f"the other {len(others)}."
         )
         sureness = [f"{test} do not separate it from {', '.join(peers)}."]
-    if unranked := [n for n in results.outline["tables"]["main"] if n not in (leader, *others)]:
+    if unranked := [n for n in results.outline.tables["main"] if n not in (leader, *others)]:
         names = ", ".join(map(results.label, unranked))
         sureness.append(f"Not ranked, as some run lacks them: {names}. The tables have them.")
         headline = f"Of the predictors that every run has, {headline}" if others else headline
@@ -47,7 +47,7 @@ def _sizes(results: Results, leader: str) -> list[str]:
     margin = ((own["high"] - own["low"]) / 2).mean()
     sentences = [
         f"{results.label(leader)}'s {MEASURE_NAMES[measure]} averages {own['value'].mean():.3f}. "
-        f"On a single run, its {1 - results.outline['alpha']:.0%} interval spans about "
+        f"On a single run, its {1 - results.outline.alpha:.0%} interval spans about "
         f"± {margin:.2f}."
     ]
     means = (

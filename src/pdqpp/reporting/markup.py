@@ -3,10 +3,13 @@
 import re
 import textwrap
 import unicodedata
+from pathlib import Path
 
 from tabulate import tabulate
 
+from pdqpp.formats.tidy import write_frame
 from pdqpp.reporting.table import BOLD_AND_UNDERLINED, Entry, Table
+from pdqpp.storage import write_text
 
 _LONGEST_FLOAT = 45  # rows; longer tables break across pages
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
@@ -24,6 +27,12 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "†": r"\dag{}",
 }
 _GREEK = "αβγδεζηθικλμνξπρστυφχψω"
+
+
+def write_table(folder: Path, name: str, table: Table) -> None:
+    write_text(folder / f"{name}.tex", latex(table))
+    write_text(folder / f"{name}.md", markdown(table))
+    write_frame(folder / f"{name}.csv", table.numbers)
 
 
 def latex(table: Table) -> str:

@@ -8,34 +8,33 @@ from typing import Any
 import jinja2
 import yaml
 
-from pdqpp.reporting.catalogue import TEMPLATE
+from pdqpp.reporting.exhibits import of_study
 from pdqpp.reporting.finding import finding
-from pdqpp.reporting.reproduction import verdict
 from pdqpp.reporting.results import Results
 from pdqpp.reporting.table import Entry, Table, number
-from pdqpp.reporting.tables import all_tables
-from pdqpp.storage import read_json
+from pdqpp.reporting.tables.reproduction import verdict
 
+TEMPLATE = Path(__file__).with_name("report.html.jinja")
 _WORST = 15  # queries
 
 
 def report_page(
-    results: Results, pictures: Sequence[Path], sections: Sequence[dict[str, Any]] = ()
+    results: Results,
+    provenance: dict[str, Any],
+    pictures: Sequence[Path],
+    sections: Sequence[dict[str, Any]],
 ) -> str:
-    """`sections` are those of the companion studies."""
-    own = [path.stem for path in pictures]
-    pictures = [*pictures, *(Path(file) for section in sections for file in section["pictures"])]
-    tables = all_tables(results)
-    provenance = read_json(results.data / "provenance.json")
+    """`sections` are those of the companion studies, whose pictures are among `pictures`."""
+    tables = {one.name: one.make(results) for one in of_study("tables", results.outline)}
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     return environment.from_string(TEMPLATE.read_text(encoding="utf-8")).render(
-        name=results.outline["name"],
+        name=results.outline.name,
         finding=finding(results),
         verdict=verdict(tables["reproduction"].numbers) if "reproduction" in tables else "",
-        gaps=results.gaps,
+        gaps=results.outline.gaps,
         tables=tables,
         pictures={path.stem: base64.b64encode(path.read_bytes()).decode() for path in pictures},
-        figures=own,
+        figures=[one.name for one in of_study("figures", results.outline)],
         sections=sections,
         worst=_worst_queries(results),
         counts=_counts(results),
@@ -74,7 +73,7 @@ def _counts(results: Results) -> Table:
     rule = {
         "lowest": "rank below all others, so every predictor is judged on the same queries",
         "drop": "are left out for that predictor, as in the published protocol",
-    }[results.outline["undefined"]]
+    }[results.outline.protocol.undefined]
     caption = (
         f"Counts of zero are not listed. Undefined predictions {rule}; they are counted at the "
         "setting chosen most often."

@@ -1,41 +1,34 @@
 """A finished study, as tables, figures and the report read it."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from pdqpp.formats.tidy import read_frame
-from pdqpp.storage import read_json
+from pdqpp.reporting.outline import Outline
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MEASURE_LABELS = {"kendall": "τ", "pearson": "ρ", "1-smare": "1−sMARE", "tau-ap": "τ-AP"}
 MEASURE_NAMES = MEASURE_LABELS | {"kendall": "Kendall's τ", "pearson": "Pearson's ρ"}
 
 
 class Results:
-    def __init__(self, study: Path, data: Path) -> None:
-        listed = read_json(study)
-        self.outline = listed["outline"]
-        self.data = data
-        self.collections: list[str] = self.outline["collections"]
-        self.retrievers: list[str] = self.outline["retrievers"]
-        self.measures: list[str] = self.outline["measures"]
-        self.metric: str = self.outline["metric"]
-        self.pairs = [(cell["collection"], cell["retriever"]) for cell in listed["cells"]]
-        self.gaps = [
-            (collection, retriever)
-            for collection in self.collections
-            for retriever in self.retrievers
-            if (collection, retriever) not in self.pairs
-        ]
-        self._read = cache(read_frame)
+    def __init__(self, outline: Outline, files: Mapping[str, Path]) -> None:
+        self.outline, self._files, self._read = outline, files, cache(read_frame)
+        self.collections, self.retrievers = outline.collections, outline.retrievers
+        self.measures, self.metric = outline.measures, outline.metric
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         """One of the CSV files under `data/`."""
-        return self._read(self.data / f"{name}.csv")
+        return self._read(self._files[name])
 
     def label(self, predictor: str) -> str:
-        return self.outline["labels"].get(predictor, predictor)
+        return self.outline.labels.get(predictor, predictor)
 
     def ranks(self, unit: str = "queries") -> pd.DataFrame:
         """Best first."""

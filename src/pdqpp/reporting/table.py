@@ -1,9 +1,14 @@
 """A table, apart from any markup."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 BOLD_AND_UNDERLINED = "Bold is best and underlined second."
 

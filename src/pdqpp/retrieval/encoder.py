@@ -1,17 +1,19 @@
 """Texts to vectors. sentence-transformers loads the model; the batching is ours."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sentence_transformers import SentenceTransformer
 from torch.nn.functional import normalize
 
 from pdqpp.errors import InputError
-from pdqpp.retrieval.batching import Batcher, Features, Progress, on_host
+from pdqpp.retrieval.batching import Batcher, Features, Progress, on_host, progress_bar
 from pdqpp.retrieval.loading import load_encoder, prefix_of
 from pdqpp.retrieval.models import is_late_interaction
 from pdqpp.retrieval.settings import EncoderSettings
+from pdqpp.retrieval.shards import write_shard
 from pdqpp.retrieval.speedups import skip_unpooled_tokens
 
 
@@ -35,6 +37,28 @@ class Encoder(Batcher):
     def encode(self, texts: Sequence[str], progress: Progress | None = None) -> np.ndarray:
         """One float32 row per text."""
         return np.array(self.outputs(texts, progress), np.float32).reshape(-1, self.dimension)
+
+    def fill(
+        self,
+        shard: Path,
+        count: int,
+        texts_between: Callable[[int, int], list[str]],
+        origin: dict[str, Any],
+        title: str,
+        known: np.ndarray | None = None,
+    ) -> None:
+        """Encode into a shard, with a progress bar. `known` are the vectors of the first texts."""
+        known = np.empty((0, self.dimension), np.float32) if known is None else known
+        with progress_bar(title, count) as bar:
+
+            def vectors_between(start: int, stop: int) -> np.ndarray:
+                fresh = min(stop, max(start, len(known)))
+                if bar.n < fresh:  # count the finished rows, but not towards the speed
+                    bar.n = bar.initial = fresh
+                encoded = self.encode(texts_between(fresh, stop), bar.update)
+                return np.concatenate([known[start:stop], encoded])
+
+            write_shard(shard, (count, self.dimension), origin, vectors_between)
 
     def _tokenise(self, texts: list[str]) -> Features:
         return self.model.preprocess(texts, prompt=self.prefix, task=self.settings.task)

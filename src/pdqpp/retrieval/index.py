@@ -7,28 +7,23 @@ from pathlib import Path
 import numpy as np
 
 from pdqpp.collections.corpus import Corpus
-from pdqpp.retrieval.shards import damaged, open_shard, read_sidecar
-from pdqpp.storage import read_json, write_json
+from pdqpp.retrieval.shards import damaged, open_shard, read_sidecar, write_header
+from pdqpp.storage import atomic, read_json, write_json
+
+_COPIED_AT_ONCE = 65_536  # vectors
 
 
-def build_index(manifest: Path, corpus: Corpus, shards: Sequence[Path], settings: object) -> None:
-    """Check that the shards are whole and belong together, and list them."""
-    sidecars = [read_sidecar(path) for path in shards]
-    for number, (path, sidecar) in enumerate(zip(shards, sidecars, strict=True)):
+def build_index(manifest: Path, corpus: Corpus, shards: Sequence[tuple[Path, str]]) -> None:
+    """Check that each shard is whole and has the key that comes with it, and list them."""
+    sidecars = [read_sidecar(path) for path, _ in shards]
+    for number, ((path, key), sidecar) in enumerate(zip(shards, sidecars, strict=True)):
         rows = len(open_shard(path, verify=True))
-        expected = {
-            "corpus": corpus.folder.name,
-            "shard": number,
-            "settings": settings,
-            "revision": sidecars[0].origin.get("revision"),
-        }
-        for key, value in expected.items():
-            if sidecar.origin.get(key) != value:
-                raise damaged(path, f"its {key} is {sidecar.origin.get(key)}, not {value}")
+        if sidecar.origin.get("key") != key:
+            raise damaged(path, f"its key is {sidecar.origin.get('key')}, not {key}")
         if rows != len(corpus.shard_numbers(number)):
             raise damaged(path, "it has the wrong number of rows for this corpus")
     centroid = np.sum([sidecar.total for sidecar in sidecars], axis=0) / corpus.size
-    listed = [os.path.relpath(path, manifest.parent) for path in shards]
+    listed = [os.path.relpath(path, manifest.parent) for path, _ in shards]
     write_json(manifest, {"shards": listed, "centroid": centroid.tolist()})
 
 
@@ -44,3 +39,10 @@ class Index:
         for shard, places, rows in self.corpus.by_shard(numbers):
             out[places] = open_shard(self.shards[shard])[rows]
         return out
+
+    def save_vectors_of(self, doc_ids: Sequence[str], path: Path) -> None:
+        numbers = self.corpus.numbers_of(doc_ids)
+        with atomic(path) as draft, draft.open("wb") as file:
+            write_header(file, (len(numbers), len(self.centroid)))
+            for start in range(0, len(numbers), _COPIED_AT_ONCE):
+                file.write(self.vectors_of(numbers[start : start + _COPIED_AT_ONCE]).data)

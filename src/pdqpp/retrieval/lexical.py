@@ -107,6 +107,14 @@ class LexicalIndex:
         return cls({term: at for at, term in enumerate(terms)}, weights, *offsets)
 
 
+def query_scopes(queries: Mapping[str, str], corpus: Corpus) -> dict[str, float]:
+    """The share of the documents that have any of each query's terms."""
+    # Any weights would do, and these are the quickest to make.
+    index = LexicalIndex.build(*corpus_counts(corpus), {"scoring": "dirichlet", "mu": 1})
+    shares = index.matches(list(queries.values())) / corpus.size
+    return dict(zip(queries, shares.tolist(), strict=True))
+
+
 def _bm25_weights(counts: sparse.csr_array, k1: float, b: float) -> sparse.csr_array:
     import bm25s
 

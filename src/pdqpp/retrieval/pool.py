@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from pdqpp.errors import InputError
 from pdqpp.formats.runs import NO_RESULTS, Ranking, Run
 from pdqpp.retrieval import hits
 from pdqpp.storage import write_arrays
@@ -24,6 +25,7 @@ class Pool:
     rows: np.ndarray  # places in `doc_ids`
     scores: np.ndarray
     packed_ids: np.ndarray  # UTF-8, one id a line: most predictors never unpack them
+    left_out: int = 0  # queries of the run that are not among `query_ids`
 
     @classmethod
     def of(cls, run: Run, query_ids: Sequence[str]) -> Self:
@@ -34,11 +36,14 @@ class Pool:
         rows = np.fromiter((pooled.setdefault(doc, len(pooled)) for doc in results), np.int32)
         offsets = np.cumsum([0, *(len(ranking.scores) for ranking in rankings)])
         scores = np.concatenate([ranking.scores for ranking in rankings])
-        return cls(list(query_ids), offsets, rows, scores, _packed(pooled))
+        left_out = len(run.keys() - set(query_ids))
+        return cls(list(query_ids), offsets, rows, scores, _packed(pooled), left_out)
 
     @classmethod
     def of_hits(cls, query_ids: Sequence[str], top: np.ndarray, corpus: "Corpus") -> Self:
         """Straight from a search. As with a run file, the queries without results come last."""
+        if (top == hits.NO_HIT).all():
+            raise InputError("no query has a result: none shares a term with the corpus")
         order = np.argsort((top == hits.NO_HIT).all(axis=1), kind="stable")
         top = top[order]
         real = top != hits.NO_HIT
@@ -64,6 +69,11 @@ class Pool:
         # A copy, since a user's predictor may change its argument.
         return self.scores[self._span(query_id)].copy()
 
+    def first_results(self) -> dict[str, str]:
+        """The top document of each query that has one."""
+        answered = (query_id for query_id in self.query_ids if len(self.rows_of(query_id)))
+        return {query_id: self.doc_ids[self.rows_of(query_id)[0]] for query_id in answered}
+
     def as_run(self) -> Run:
         ids = np.array(self.doc_ids, object)
         return {
@@ -80,7 +90,8 @@ class Pool:
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
-            return cls(**{**saved, "query_ids": saved["query_ids"].tolist()})
+            plain = {name: saved[name].tolist() for name in ("query_ids", "left_out")}
+            return cls(**{**saved, **plain})
 
 
 def _packed(ids: Iterable[str]) -> np.ndarray:

@@ -4,7 +4,7 @@ The queries come first, then their variants, then each query's noisy copies for 
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -103,12 +103,22 @@ class Found:
         )
 
     @classmethod
-    def without_vectors(cls, query_ids: list[str], owners: list[int], top: np.ndarray) -> Self:
-        """From the rankings of the queries, followed by those of their variants."""
-        (own, variants), none = np.split(top, [len(query_ids)]), np.empty(0)
-        return cls(
-            np.array(query_ids), none, none, own, np.array(owners, int), variants, none, none
-        )
+    def of_texts(
+        cls,
+        rank: Callable[[Sequence[str], int], np.ndarray],
+        queries: Mapping[str, str],
+        variants: Sequence[str],
+        owners: Sequence[int],
+        depth: int,
+        own: np.ndarray | None,
+    ) -> Self:
+        """`rank` gives packed hits. `own` has a document for each query that it must not find."""
+        top = rank([*queries.values(), *variants], depth + (own is not None))
+        if own is not None:
+            top = hits.without(top, own[[*range(len(queries)), *owners]], depth)
+        (first, second), none = np.split(top, [len(queries)]), np.empty(0)
+        ids, places = np.array(list(queries)), np.array(owners, int)
+        return cls(ids, none, none, first, places, second, none, none)
 
     @cached_property
     def place_of(self) -> dict[str, int]:

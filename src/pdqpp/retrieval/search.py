@@ -6,14 +6,19 @@ also reports a *ceiling* on the scores it did not return, so the merge can prove
 
 import math
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 
 import faiss
 import numpy as np
 
+from pdqpp.errors import InputError
 from pdqpp.retrieval import hits
 from pdqpp.retrieval.index import Index
+from pdqpp.retrieval.probes import Found, Probes
 from pdqpp.retrieval.shards import open_shard, read_sidecar
+from pdqpp.storage import atomic
 
 _GPU_NEIGHBOURS = 2048  # the most that faiss-gpu returns
 _CELLS = 4_000_000  # numbers held per batch
@@ -77,6 +82,39 @@ def search(index: Index, queries: np.ndarray, depth: int) -> np.ndarray:
     count = share_of(depth, len(index.shards))
     parts = [search_shard(index, shard, queries, count) for shard in range(len(index.shards))]
     return merge(index, queries, parts, depth)
+
+
+def save_part(path: Path, index: Index, shard: int, probes: Probes, depth: int) -> None:
+    """What one shard finds: two arrays for each block of probes, one after the other."""
+    if probes.queries.shape[1] != len(index.centroid):
+        raise InputError(
+            f"the queries have {probes.queries.shape[1]} dimensions and the documents "
+            f"{len(index.centroid)}; they must come from one model"
+        )
+    count = share_of(depth, len(index.shards))
+    with atomic(path) as draft, draft.open("wb") as file:
+        for block in probes.blocks():
+            found = search_shard(index, shard, block.vectors(), count)
+            np.save(file, found.hits)
+            np.save(file, found.ceilings)
+
+
+def merge_parts(
+    index: Index, probes: Probes, parts: Sequence[Path], depth: int, own: np.ndarray | None
+) -> Found:
+    """`own` has a document for each query that it must not find. The parts then go one deeper."""
+    place = {query_id: at for at, query_id in enumerate(probes.query_ids)}
+
+    def top_of(block: Probes) -> np.ndarray:
+        found = [ShardHits(np.load(file), np.load(file)) for file in opened]
+        top = merge(index, block.vectors(), found, depth + (own is not None))
+        if own is None:
+            return top
+        return hits.without(top, own[place[block.query_ids[0]] + block.owners()], depth)
+
+    with ExitStack() as stack:
+        opened = [stack.enter_context(part.open("rb")) for part in parts]
+        return Found.of(probes, top_of, min(depth, index.corpus.size), index.centroid)
 
 
 def _nearest(queries: np.ndarray, docs: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

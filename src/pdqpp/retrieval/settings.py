@@ -1,13 +1,10 @@
 """Everything that decides the vector of a text."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any
 
 # Raise this when a code change moves vectors; a golden-vector test says when.
 ENCODING_VERSION = 1
-# The same for rankings. Searching is too slow to repeat after every edit, as cheaper steps are.
-SEARCH_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -24,15 +21,3 @@ class EncoderSettings:
     def described(self) -> dict[str, Any]:
         """For cache keys and sidecars, which name the separator only if it is not a space."""
         return {k: v for k, v in asdict(self).items() if (k, v) != ("title_separator", " ")}
-
-    @classmethod
-    def of(cls, retriever: Mapping[str, Any], task: str) -> Self:
-        """From one entry of the config's `retrievers`."""
-        side = "query" if task == "query" else "doc"
-        shared = ("precision", "normalize", "trust_remote_code", "title_separator")
-        return cls(
-            task,
-            retriever.get(f"{side}_prefix"),
-            retriever.get(f"{side}_length", retriever.get("max_length")),
-            **{key: retriever[key] for key in shared if key in retriever},
-        )

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
-from filelock import FileLock
 
 from pdqpp.errors import InputError
 from pdqpp.storage import read_json, write_json
@@ -39,10 +38,8 @@ def write_shard(
 ) -> None:
     """Fill a shard block by block, going on after the last block that an earlier try finished."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    # Studies share the cache, and a job can outlive the run that started it.
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists() or read_sidecar(path).origin != origin:
-            _fill(path, shape, origin, vectors_between)
+    if not path.exists() or read_sidecar(path).origin != origin:
+        _fill(path, shape, origin, vectors_between)
 
 
 def write_header(file: IO[bytes], shape: tuple[int, int]) -> None:
@@ -112,7 +109,7 @@ def damaged(path: Path, cause: str) -> InputError:
 
 
 def require_space(folder: Path, rows: int, dimension: int) -> None:
-    """Stop unless the disk holds all of a corpus's vectors, less those already in `folder`."""
+    """Stop unless the disk holds that many vectors, less those already in `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
     size = 4 * rows * dimension
     for file in folder.iterdir():

@@ -1,1 +1,1 @@
-"""The companion studies: what they derive from a collection, and what they measure."""
+"""The companion studies. Each package here has its plan, its arithmetic and its section."""

@@ -1,1 +1,1 @@
-"""One module per figure. Each function returns a `Drawing`."""
+"""One module per figure. One that is added here is found by itself."""

@@ -1,8 +1,7 @@
 """Figure 2: mean ranks, with bars over predictors that no test tells apart."""
 
-import scikit_posthocs
-
-from pdqpp.reporting.figures.drawing import COLOURS, Drawing, panels
+from pdqpp.reporting import exhibits
+from pdqpp.reporting.drawing import COLOURS, Drawing, panels
 from pdqpp.reporting.results import Results
 
 _TITLES = {
@@ -11,7 +10,21 @@ _TITLES = {
 }
 
 
-def critical_difference(results: Results, unit: str) -> Drawing:
+@exhibits.figure("critical-difference", place=1)
+def over_queries(results: Results) -> Drawing:
+    return _diagram(results, "queries")
+
+
+@exhibits.figure(
+    "critical-difference-as-published", place=2, when=lambda outline: outline.split_level
+)
+def as_published(results: Results) -> Drawing:
+    return _diagram(results, "cells")
+
+
+def _diagram(results: Results, unit: str) -> Drawing:
+    import scikit_posthocs
+
     ranks, p_values = results.ranks(unit), results.p_values(unit)
     numbers = ranks.merge(p_values.add_prefix("p against ").reset_index(), on="predictor")
     figure, [[axes]] = panels(1, 1, (6.5, 1.2 + 0.14 * len(ranks)))
@@ -25,7 +38,7 @@ def critical_difference(results: Results, unit: str) -> Drawing:
     scikit_posthocs.critical_difference_diagram(
         dict(zip(labels, ranks["mean_rank"], strict=True)),
         p_values.set_axis(labels).set_axis(labels, axis="columns"),
-        alpha=results.outline["alpha"],
+        alpha=results.outline.alpha,
         ax=axes,
         label_fmt_left="{label} ({rank:.2f})  ",
         label_fmt_right="  ({rank:.2f}) {label}",
@@ -35,7 +48,7 @@ def critical_difference(results: Results, unit: str) -> Drawing:
         # A bar can pass a predictor that is not in its group, so dots mark the members.
         crossbar_props={"color": COLOURS[0], "linewidth": 1.5, "marker": "o", "markersize": 3.5},
     )
-    test = f"Wilcoxon-Holm cannot separate the dots on one bar at α = {results.outline['alpha']:g}"
+    test = f"Wilcoxon-Holm cannot separate the dots on one bar at α = {results.outline.alpha:g}"
     axes.spines["top"].set_visible(True)
     axes.set_title(f"{_TITLES[unit].format(ranks['blocks'].iloc[0])}\n{test}", pad=10)
     return Drawing(figure, numbers)

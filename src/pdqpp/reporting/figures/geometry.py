@@ -1,14 +1,20 @@
 """Figure 1: an easy and a hard query, in the plane of the query and its first pivot."""
 
+from __future__ import annotations
+
 import textwrap
+from typing import TYPE_CHECKING
 
-from matplotlib.axes import Axes
-from pandas import DataFrame
-
-from pdqpp.reporting.figures.drawing import COLOURS, Drawing, panels, shared_legend
+from pdqpp.reporting import exhibits
+from pdqpp.reporting.drawing import COLOURS, Drawing, panels, shared_legend
 from pdqpp.reporting.results import Results
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
 
+
+@exhibits.figure("geometry", place=3, when=lambda outline: outline.has_vectors)
 def geometry(results: Results) -> Drawing:
     points = results["geometry"]
     figure, axes = panels(2, 2, (3.3, 2.5), sharex="row", sharey="row", height_ratios=[3, 2])

@@ -4,10 +4,12 @@ from itertools import cycle
 
 import numpy as np
 
-from pdqpp.reporting.figures.drawing import COLOURS, Drawing, panels, shared_legend
+from pdqpp.reporting import exhibits
+from pdqpp.reporting.drawing import COLOURS, Drawing, panels, shared_legend
 from pdqpp.reporting.results import Results
 
 
+@exhibits.figure("judged", place=4)
 def judged(results: Results) -> Drawing:
     means = results["judged"].groupby(["collection", "retriever"], sort=False)["value"].mean()
     bars = len(results.collections) * (len(results.retrievers) + 1)

@@ -1,9 +1,11 @@
 """The leading predictor's output against the effectiveness that it predicts."""
 
-from pdqpp.reporting.figures.drawing import COLOURS, Drawing, panels
+from pdqpp.reporting import exhibits
+from pdqpp.reporting.drawing import COLOURS, Drawing, panels
 from pdqpp.reporting.results import Results
 
 
+@exhibits.figure("predicted-against-actual", place=6)
 def predicted_against_actual(results: Results) -> Drawing:
     leader = results.leaders()[0]
     numbers = results["outcomes"][results["outcomes"]["predictor"] == leader]
@@ -19,7 +21,11 @@ def predicted_against_actual(results: Results) -> Drawing:
             axes.set_title(f"{retriever} on {collection}")
             axes.locator_params(axis="x", nbins=4)
             if not own["prediction"].notna().any():
-                cause = "no run" if (collection, retriever) in results.gaps else "no predictions"
+                cause = (
+                    "no run"
+                    if (collection, retriever) in results.outline.gaps
+                    else "no predictions"
+                )
                 axes.text(0.5, 0.5, cause, ha="center", transform=axes.transAxes)
                 axes.set_xticks([])
         row[0].set_ylabel(results.metric)

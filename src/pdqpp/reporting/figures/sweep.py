@@ -1,12 +1,14 @@
 """Figure 4 and its like: quality along one parameter, with the others tuned."""
 
-from pdqpp.reporting.figures.drawing import Drawing, line_styles, panels, shared_legend
+from pdqpp.reporting import exhibits
+from pdqpp.reporting.drawing import Drawing, line_styles, panels, shared_legend
 from pdqpp.reporting.results import MEASURE_NAMES, Results
 
 
-def sweep(results: Results, parameter: str) -> Drawing:
+@exhibits.figure("sweep", place=5, each=lambda outline: outline.swept)
+def sweep(results: Results, subject: str) -> Drawing:
     """It draws the first measure; the numbers hold them all."""
-    numbers = results["sweeps"][results["sweeps"]["parameter"] == parameter]
+    numbers = results["sweeps"][results["sweeps"]["parameter"] == subject]
     measure = results.measures[0]
     drawn = numbers[numbers["measure"] == measure]
     predictors = drawn["predictor"].unique()
@@ -29,10 +31,8 @@ def sweep(results: Results, parameter: str) -> Drawing:
                 axes.xaxis.set_major_formatter("{x:g}")
             elif (own["at"] % 1 == 0).all():
                 axes.locator_params(axis="x", integer=True, nbins=5)
-            axes.set(title=collection, xlabel="σ" if parameter == "sigma" else parameter)
+            axes.set(title=collection, xlabel="σ" if subject == "sigma" else subject)
         row[0].set_ylabel(f"{MEASURE_NAMES[measure]} of {results.label(predictor)}")
-    figure.suptitle(
-        f"Bands: {1 - results.outline['alpha']:.0%} intervals for new queries", fontsize=9
-    )
+    figure.suptitle(f"Bands: {1 - results.outline.alpha:.0%} intervals for new queries", fontsize=9)
     shared_legend(figure)
     return Drawing(figure, numbers)

@@ -1,1 +1,0 @@
-"""What each rule of the workflow runs: read its inputs, call the library, write its outputs."""

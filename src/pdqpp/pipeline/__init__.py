@@ -1,0 +1,1 @@
+"""The workflow's logic: from a config to typed jobs, and which of those must run."""

@@ -1,0 +1,1 @@
+"""The jobs of each stage. A module has the name of its rule file in workflow/rules/."""

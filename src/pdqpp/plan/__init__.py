@@ -1,1 +1,0 @@
-"""From a config to the files that the workflow must make. Nothing here computes a result."""

@@ -1,1 +1,0 @@
-"""The companion studies' parts of the report."""

@@ -1,0 +1,1 @@
+"""One module per table or family of tables. One that is added here is found by itself."""

@@ -1,0 +1,1 @@
+"""Which retriever suits which text? After Jobert's thesis."""
