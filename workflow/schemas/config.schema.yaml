@@ -477,6 +477,17 @@ $defs:
       run: {description: a run file, minLength: 1, type: string}
     title: GivenRun
     type: object
+  Hybrid:
+    additionalProperties: false
+    properties:
+      fuse:
+        description: two or more retrievers, selected or not
+        items: {minLength: 1, type: string}
+        minItems: 2
+        type: array
+      rank_constant: {default: 60, description: k in the sum of 1 / (k + rank), minimum: 0, type: integer}
+    title: Hybrid
+    type: object
   MaxSim:
     additionalProperties: false
     properties:
@@ -766,6 +777,7 @@ properties:
       anyOf:
       - {$ref: '#/$defs/Dense'}
       - {$ref: '#/$defs/GivenRun'}
+      - {$ref: '#/$defs/Hybrid'}
       - {$ref: '#/$defs/Bm25'}
       - {$ref: '#/$defs/Dirichlet'}
       - {$ref: '#/$defs/MaxSim'}
