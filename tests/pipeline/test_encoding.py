@@ -122,7 +122,11 @@ def test_the_keys_of_stored_vectors_never_move(tmp_path, elsewhere):
     (study, dense), (_, late) = (small_search(tmp_path, r) for r in ({}, {"scoring": "maxsim"}))
     make(study, dense.topics)
     paths = [job.path.as_posix() for job in (*dense.index.parts(), dense.queries, late.index)]
-    assert paths == print(paths)
+    assert paths == [
+        "resources/vectors/5fad1cce62ae/shard.npy",
+        "resources/queries/96df30f52583/shard.npy",
+        "resources/tokens/8b63a2ac6b23/vectors.npz",
+    ]
 
 
 def test_golden_vectors(tmp_path, elsewhere):
@@ -133,7 +137,7 @@ def test_golden_vectors(tmp_path, elsewhere):
     as_colbert(tmp_path / "model")
     study, late = small_search(tmp_path, {"scoring": "maxsim"})
     found.append(make(study, late.index).load().vectors[2, :2])
-    golden = print(np.round(np.ravel(found).astype(float), 6).tolist())
+    golden = [-0.423115, 0.404825, -0.451674, 0.366567, 0.53872, 0.329488]
     assert (ENCODING_VERSION, np.ravel(found).tolist()) == (1, pytest.approx(golden, abs=1e-5))
 
 
