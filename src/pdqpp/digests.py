@@ -51,7 +51,7 @@ def content_digest(path: Path, memory: Path) -> str:
     try:
         files = {file: file.stat() for file in files_under(path)}
         stamps = [(f.resolve(), s.st_size, s.st_mtime_ns, s.st_ctime_ns) for f, s in files.items()]
-        state = digest(stamps)
+        state = digest(stamps, [file.relative_to(path) for file in files])
         if state in _remembered:
             return _remembered[state]
         if (memory / state).exists():

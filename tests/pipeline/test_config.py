@@ -33,6 +33,9 @@ pytestmark = pytest.mark.usefixtures("elsewhere")
         ("retrievers: {tas-b: {normalize: maybe}}", "retrievers.tas-b.normalize"),
         ("release: nowhere", "has no data/runs"),
         ("depth: true", "depth: must be a whole number"),
+        ("name: null", "name: must be a valid string"),
+        ("collections: {demo: {train: nope}}", "unknown collection 'nope' in `train`"),
+        ("{predictors: {SD: {file: a}}, sweeps: {SD: {k: [1]}}}", "no parameter to sweep"),
         ("decisions: {dear: tasb}", "Did you mean 'tas-b'"),
         ("retrievers: {x: {scoring: bm24}}", "retrievers.x: unknown scoring 'bm24'.*'bm25'"),
         ("retrievers: {x: {modle: a}}", "retrievers.x: unknown key 'modle'. Did you mean 'model'"),
@@ -63,6 +66,7 @@ def test_a_bad_config_is_named(config, message):
         ("retrievers: {tas-b: {query_vectors: a, query_length: 9}}", "query_length"),
         ("retrievers: {x: {doc_vectors: a, query_vectors: b, precision: float16}}", "precision"),
         ("retrievers: {colbert: {normalize: true}}", "normalize"),
+        ("retrievers: {tas-b: {max_length: 9, doc_length: 8, query_length: 7}}", "max_length"),
         ("collections: {scifact: {split: train}}", "split"),
         ("collections: {scifact: {qrels: a}}", "qrels"),
         ("collections: {scifact: {encoding: latin-1}}", "encoding"),
@@ -85,6 +89,11 @@ def test_a_preset_passes_on_only_the_keys_that_apply():
     retriever = load_config({"retrievers": {"dpr": {"doc_vectors": "index"}}}).retrievers["dpr"]
     assert "question_encoder" in retriever.query_model
     assert not {"model", "title_separator"} & retriever.model_fields_set
+
+
+def test_a_key_without_a_value_is_left_out():
+    retrievers = load_config({"retrievers": {"dpr": {"query_vectors": None}}}).retrievers
+    assert retrievers["dpr"] == load_config({}).retrievers["dpr"]
 
 
 def test_settings_for_an_unselected_predictor_of_a_companion_are_refused():

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from support import WORDS, Workflow, make, make_collection, make_transformer, plan, write
+from support import WORDS, Workflow, command, make, make_collection, make_transformer, plan, write
 
 from pdqpp import InputError
 from pdqpp.pipeline.graph import Progress
@@ -119,6 +119,22 @@ def test_a_users_predictor_follows_all_that_it_reads(study):
     assert found[0] != found[1] == pytest.approx(-found[2])
 
 
+def test_a_partial_target_leaves_what_is_still_current(study):
+    write(study.folder / "own.py", "def top(scores):\n    return scores[0]")
+    study.config["experiment"]["predictors"] = ["SD", "own:top"]
+    study.run()
+    before = study.files()
+    study.run("results/demo/data/comparison.csv")
+    assert before.items() <= study.files().items()
+
+
+@pytest.mark.parametrize("option", ["--dag", "--rulegraph", "--summary"])
+def test_snakemakes_views_need_no_cores_and_change_nothing(study, option):
+    before = study.files()
+    done = command("run", option, "--configfile", "study.yaml", cwd=study.folder)
+    assert (done.returncode, study.files()) == (0, before) and "tune" in done.stdout
+
+
 def test_an_edited_result_is_made_again(study, monkeypatch):
     monkeypatch.chdir(study.folder)
     planned = plan(study.config)
@@ -136,9 +152,21 @@ def test_a_file_that_changes_during_a_run_is_not_cached_as_the_old_one(study, mo
     assert not list(study.folder.glob("empty/corpora/*/*"))
 
 
+def test_work_is_kept_when_its_input_is_only_moved_meanwhile(study, monkeypatch):
+    monkeypatch.chdir(study.folder)
+    job = plan(study.config | {"cache": "empty"}).cells[0].collection.corpus
+    run = type(job).run
+    monkeypatch.setattr(type(job), "run", lambda own: (run(own), shutil.move("toy", "moved")))
+    with pytest.raises(InputError, match="cannot read"):
+        job.make()
+    assert job.path.exists()
+
+
 def test_every_job_survives_its_spec(elsewhere):
-    experiment = {"retrievers": ["tas-b", "colbert", "bm25"], "predictors": ["Fusion-CE", "WRIG"]}
-    jobs = plan({"experiment": experiment}).jobs_for(["variations", "comparison", "robustness"])
+    bare = {name: {"scoring": name} for name in ("bm25", "dirichlet")}
+    experiment = {"retrievers": ["tas-b", "colbert", *bare], "predictors": ["Fusion-CE", "WRIG"]}
+    study = plan({"experiment": experiment, "retrievers": bare})
+    jobs = study.jobs_for(["variations", "comparison", "robustness"])
     for job in jobs.values():
         again = from_json(to_json(job))
         assert (again.id, repr(again), again.site.code) == (job.id, repr(job), job.site.code)

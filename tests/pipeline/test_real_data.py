@@ -70,7 +70,7 @@ def test_a_hub_model_of_unknown_similarity_needs_normalize(tmp_path, toy):
     config = {"experiment": {"collections": ["toy"], "retrievers": ["x"], "predictors": ["SD"]}}
     config |= {"collections": {"toy": {"path": toy}}}
     config["retrievers"] = {"x": {"model": "sentence-transformers/msmarco-distilbert-base-tas-b"}}
-    Workflow(tmp_path, config).run("results/demo/work/_models/x.json")
+    Workflow(tmp_path, config).run("--until", "check_model")
     config["retrievers"]["x"]["model"] = (
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     )

@@ -106,3 +106,22 @@ def test_a_corpus_too_large_for_maxsim_is_refused_before_the_model_loads(toy):
 def test_a_revision_of_a_folder_is_refused(toy):
     with pytest.raises(InputError, match="a revision means nothing"):
         planned({"path": toy}, {"model": toy, "revision": "main"})
+
+
+def test_each_collections_own_model_is_checked_for_its_similarity(toy):
+    for name in "ab":
+        write(toy / "models" / name / "modules.json", '[{"type": "Pooling"}]')
+    write(toy / "models" / "a" / "README.md", "CosineSimilarityLoss")
+    experiment = {"collections": ["a", "b"], "retrievers": ["r"], "predictors": ["SD"]}
+    config = {"experiment": experiment, "collections": {name: {"path": toy} for name in "ab"}}
+    study = plan(config | {"retrievers": {"r": {"model": f"{toy}/models/{{collection}}"}}})
+    first, second = (study.graph.makers[cell.checks[0].path] for cell in study.cells)
+    second.make()
+    with pytest.raises(InputError, match="`normalize: true`"):
+        first.make()
+
+
+def test_training_needs_texts(toy):
+    collections = {"toy": {"path": toy, "train": "t"}, "t": {"qrels": toy / "qrels/test.tsv"}}
+    with pytest.raises(InputError, match="training on 't' needs"):
+        planned({}, make_vectors(toy), ["BERTQPP-ce"], collections=collections)

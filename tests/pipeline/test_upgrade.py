@@ -62,6 +62,19 @@ def test_an_earlier_caches_token_vectors_are_taken_over(tmp_path, toy):
     assert study.files()["runs/toy/colbert.trec"] == before["runs/toy/colbert.trec"]
 
 
+def test_earlier_results_that_the_config_no_longer_makes_are_removed(tmp_path, toy):
+    config = {
+        "experiment": {"collections": ["toy"], "retrievers": ["bm25", "ql"], "predictors": ["SD"]}
+    }
+    config |= {"collections": {"toy": {"path": toy}}}
+    study = Workflow(tmp_path, config, **source_at("3185d1f", tmp_path / "earlier"))
+    study.run("results/demo/tables/all.tex")
+    assert "tables/quality-ql.tex" in study.files()
+    study.environment, config["experiment"]["retrievers"] = {}, ["bm25"]
+    study.run("runs")
+    assert not [name for name in study.files() if "ql" in name]
+
+
 def test_a_corpus_that_the_first_release_misread_is_read_again(tmp_path, tiny_model):
     """It took PyTerrier's row number for the id. The texts were right, so the vectors are kept."""
     toy = make_collection(tmp_path / "toy")

@@ -96,6 +96,14 @@ def test_a_study_stays_current_until_its_data_file_is_deleted(fruit, tmp_path):
     assert '<section id="variations">' not in study.files()["report.html"].decode()
 
 
+def test_a_study_that_cannot_run_is_named_and_comes_back(fruit, tmp_path):
+    folder = shutil.copytree(fruit.folder, tmp_path / "copy")
+    study = Workflow(folder, fruit.config | {"robustness": {"reference": "typo"}})
+    assert "leaving out robustness: the reference 'typo'" in study.run("runs")
+    assert [data for name, data in study.files().items() if "robustness" in name] == [b""]
+    assert "gather_robustness" in Workflow(folder, fruit.config).planned()
+
+
 def fruit_files(folder, **texts):
     texts = {"queries": "t\tdog cat\n", "qrels": "t 0 a 1\n", "docs": "a\tx\n"} | texts
     return {key: write(folder / f"{key}.tsv", text) for key, text in texts.items()}

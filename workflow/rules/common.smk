@@ -51,7 +51,7 @@ def session():
         is_real=bool(workflow.executor_plugin) and not workflow.dryrun and not workflow.touch,
         on_cluster=on_cluster,
         with_conda=WITH_CONDA,
-        cores=workflow.cores,
+        cores=workflow.resource_settings.cores or 1,
     )
     # Snakemake's records of code and parameters can be lost, so the plan says what is outdated.
     workflow.dag_settings.rerun_triggers = frozenset()
@@ -105,23 +105,3 @@ def python(wildcards):
 
 def granted(wildcards, rulename):
     return spec(job_id(rulename, dict(wildcards))).granted
-
-
-rule job:
-    """What every rule below is made from. A job is given one file: the spec beside its log."""
-    log:
-        log_path(RESULTS, "job"),
-    conda:
-        ENV
-    params:
-        python=python,
-    shell:
-        RUN_JOB
-
-
-use rule job as long_job with:
-    threads: lambda w, rulename: granted(w, rulename).threads
-    resources:
-        mem_mb=lambda w, rulename, attempt: attempt * granted(w, rulename).mem_mb,
-        runtime=lambda w, rulename, attempt: attempt * granted(w, rulename).minutes,
-        gpu=lambda w, rulename: int(bool(granted(w, rulename).gpu)),

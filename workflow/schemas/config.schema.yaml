@@ -614,6 +614,7 @@ $defs:
           type: array
         default: {}
         description: name → predictors to test among themselves; the presets are Tables 6 and 7
+        propertyNames: {minLength: 1}
         type: object
     title: Report
     type: object
@@ -716,6 +717,7 @@ properties:
       - {$ref: '#/$defs/DemoCollection'}
     default: {}
     description: name → collection
+    propertyNames: {minLength: 1}
     type: object
   comparison:
     $ref: '#/$defs/Comparison'
@@ -748,7 +750,7 @@ properties:
     description: '`released` follows the PDQPP authors'' code'
     enum: [paper, released]
     type: string
-  name: {default: demo, description: the folder under `results/`, type: string}
+  name: {default: demo, description: the folder under `results/`, minLength: 1, type: string}
   predictors:
     additionalProperties:
       anyOf:
@@ -783,6 +785,7 @@ properties:
       - {$ref: '#/$defs/MaxSim'}
     default: {}
     description: name → retriever
+    propertyNames: {minLength: 1}
     type: object
   robustness:
     $ref: '#/$defs/Robustness'

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pdqpp.errors import within
+from pdqpp.errors import InputError, within
 from pdqpp.pipeline.collection_kinds import CollectionKind
 from pdqpp.pipeline.evidence import Evidence
 from pdqpp.pipeline.graph import SomeJob
@@ -195,12 +195,15 @@ class Cell:
             form=one.form,
             grid=one.scored_grid(self.retriever),
             seed=self.study.config.seed,
-            occasion=self.study.occasion if ":" in one.function else "",
         )
 
     def _trained(self, kind: str) -> CachedJob:
         config, site = self.study.config, self.study.site
         source = self.study.cell(str(self.collection.settings.train), self.retriever)
+        if not source.collection.corpus or not source.collection.settings.has_query_texts:
+            raise InputError(
+                f"training on {source.collection.name!r} needs its `docs` and `queries`"
+            )
         examples = source.job(
             training.ListExamples,
             pool=source.pool,

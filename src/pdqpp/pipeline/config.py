@@ -26,6 +26,7 @@ from pdqpp.pipeline.settings import (
     Text,
     Whole,
     key,
+    without_nulls,
 )
 
 Measure = Literal["kendall", "pearson", "1-smare", "tau-ap"]
@@ -142,7 +143,8 @@ def load_config(given: Mapping[str, Any]) -> Config:
         entries = chosen.get(section)
         for name, entry in entries.items() if isinstance(entries, dict) else ():
             if isinstance(entry, dict):
-                merged[section][name] = _with_preset(kind, defaults[section], name, entry)
+                own = without_nulls(entry)
+                merged[section][name] = _with_preset(kind, defaults[section], name, own)
     try:
         return config_type().model_validate(merged)
     except ValidationError as error:

@@ -39,13 +39,14 @@ class Graph:
 class Progress:
     """What was done when it was first asked. Dates and Snakemake's records play no part."""
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, trusts_users_code: bool = False) -> None:
+        self.graph, self.trusts_users_code = graph, trusts_users_code
         self._done: dict[str, bool] = {}
 
     def is_done(self, job: Job) -> bool:
         if job.id not in self._done:
-            self._done[job.id] = self._has_key(job) and job.is_done()
+            is_repeated = job.runs_users_code() and not self.trusts_users_code
+            self._done[job.id] = not is_repeated and self._has_key(job) and job.is_done()
         return self._done[job.id]
 
     def _has_key(self, job: Job) -> bool:

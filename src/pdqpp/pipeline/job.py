@@ -22,6 +22,10 @@ from pdqpp.storage import files_under, read_json, write_json, write_text
 CELL = "work/{collection}/{retriever}"  # one retriever on one collection
 
 
+class _ChangedFileError(InputError):
+    pass
+
+
 class Site(Record):
     """Where and on what a study runs."""
 
@@ -79,6 +83,10 @@ class Job(Record):
     def resources(self) -> Resources:
         return Resources()
 
+    def runs_users_code(self) -> bool:
+        """Nothing can tell what such code reads, so the job is repeated in every run."""
+        return False
+
     def check_prerequisites(self) -> None:
         """Raise what can be foreseen, before any job of the study starts."""
 
@@ -113,7 +121,7 @@ class Job(Record):
     def _require_unchanged_files(self) -> None:
         for file in self.held:
             if isinstance(file, UserFile) and self.site.content(file.path) != file.content:
-                raise InputError(f"{file.path} changed while the study ran. Run it again")
+                raise _ChangedFileError(f"{file.path} changed while the study ran. Run it again")
 
 
 class StudyJob(Job):
@@ -231,7 +239,7 @@ class CachedJob(Job):
         self.run()
         try:
             self._require_unchanged_files()
-        except InputError:
+        except _ChangedFileError:  # what it made may be of either version
             shutil.rmtree(self.folder)
             raise
         sizes = {

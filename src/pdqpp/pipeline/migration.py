@@ -1,9 +1,10 @@
-"""Finding the vectors in a cache of release 0.1.0, so that none is encoded again.
+"""Finding what release 0.1.0 stored, so that nothing is encoded again or left stale.
 
 There, vectors lay under a digest of the name of their source. That source's texts lie in the same
 cache, so vectors are taken over only where those are the texts that are read today.
 """
 
+import base64
 import shutil
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -56,6 +57,13 @@ def token_vectors(cache: Path, corpus: "Corpus", encoder: "TextEncoder") -> Path
             if earlier.text_digests() == corpus.text_digests():
                 return path
     return None
+
+
+def earlier_results(results: Path) -> set[Path]:
+    """It kept no list of its files, but Snakemake has a record of each, named by its path."""
+    records = (record.name for record in Path(".snakemake", "metadata").glob("[!@]*"))
+    names = (base64.urlsafe_b64decode(name).decode() for name in records if "." not in name)
+    return {path for path in map(Path, names) if path.is_relative_to(results) and path.is_file()}
 
 
 def take_over(earlier: Path, path: Path, origin: dict[str, Any]) -> None:

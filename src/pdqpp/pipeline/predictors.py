@@ -90,6 +90,10 @@ def select_predictors(config: "Config", names: Iterable[str], where: str) -> dic
     for name in canonical_names(names, config, where):
         entry = entries.get(name, ComputedPredictor())
         if isinstance(entry, GivenPredictor):
+            if name in sweeps:
+                raise InputError(
+                    f"sweeps: {name} comes from a file, so it has no parameter to sweep"
+                )
             selected[name] = Selected(name, entry.file)
             continue
         function, form = entry.function or name, entry.form or config.form

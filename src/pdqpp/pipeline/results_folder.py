@@ -8,9 +8,10 @@ from filelock import FileLock, Timeout
 
 from pdqpp.digests import UserFile
 from pdqpp.errors import InputError
+from pdqpp.pipeline import migration
 from pdqpp.pipeline.job import CachedJob, Job, Site, StudyJob
 from pdqpp.pipeline.spec import log_path, spec_path
-from pdqpp.storage import read_json, write_json
+from pdqpp.storage import read_json, write_json, write_text
 
 
 class ResultsFolder:
@@ -32,6 +33,8 @@ class ResultsFolder:
         # In two places, since people delete either to start afresh.
         lists = self.site.state / "files.json", Path(".snakemake", "pdqpp", f"{results.name}.json")
         earlier = {results / name for path in lists if path.exists() for name in read_json(path)}
+        if not any(path.exists() for path in lists):
+            earlier = migration.earlier_results(results)
         ours = {file for job in jobs for file in self._files_of(job)}
         # A run that this study once made may now be given to it, and so be the user's.
         read = {one.path.resolve() for job in jobs for one in job.held if isinstance(one, UserFile)}
@@ -44,6 +47,11 @@ class ResultsFolder:
 
     def remove_outputs(self, jobs: Iterable[StudyJob]) -> None:
         self._remove(file for job in jobs for file in job.outputs)
+
+    def leave_empty(self, files: Iterable[Path]) -> None:
+        """A companion's data file asks for its study. Empty, it holds no stale number."""
+        for file in files:
+            write_text(file, "")
 
     def _files_of(self, job: Job) -> list[Path]:
         notes = [log_path(self.site.results, job.id), spec_path(self.site.results, job.id)]

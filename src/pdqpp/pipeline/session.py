@@ -18,6 +18,7 @@ from pdqpp.pipeline.job import CachedJob, Job, Resources, StudyJob
 from pdqpp.pipeline.records import Record
 from pdqpp.pipeline.results_folder import ResultsFolder
 from pdqpp.pipeline.spec import Spec
+from pdqpp.pipeline.stages.companions import Gather
 from pdqpp.pipeline.study import Study
 
 
@@ -40,6 +41,11 @@ class Session:
         self.progress = Progress(study.graph)
         if self.folder:
             self.folder.keep_only(self.jobs.values())
+            self.folder.leave_empty(study.impossible)
+        for path, cause in study.impossible.items():
+            print(
+                f"pdqpp: leaving out {cause}. To drop it for good, delete {path}", file=sys.stderr
+            )
 
     def spec(self, job_id: str) -> Spec:
         if job_id not in self.jobs:
@@ -71,15 +77,17 @@ class Session:
 
     def finish(self) -> None:
         """After a partial target, what lies beyond it may no longer follow from it."""
-        assert self.folder
-        now, results = Progress(self.study.graph), self.study.site.results
-        own = (job for job in self.jobs.values() if isinstance(job, StudyJob))
-        outdated = [job for job in own if not now.is_done(job)]
-        asked = [job.path for job in outdated if job.rule == "gather" and job.path.exists()]
-        self.folder.remove_outputs(outdated)
-        for path in asked:  # an empty file holds no stale number, and still asks for its study
-            path.parent.mkdir(exist_ok=True)
-            path.touch()
+        if not self.folder:
+            return
+        study, results = self.study, self.study.site.results
+        # A report that only lacks a section holds nothing stale.
+        study.plan_report([section for section in study.sections if section.path.exists()])
+        now = Progress(study.graph, trusts_users_code=True)
+        made = {job.id: job for path, job in study.graph.makers.items() if path.exists()}
+        if outdated := [job for job in made.values() if not now.is_done(job)]:
+            self.folder.remove_outputs(outdated)
+            self.folder.leave_empty(job.path for job in outdated if isinstance(job, Gather))
+            print("Results that are now out of date were removed.", file=sys.stderr)
         summary = results / "tables" / "summary.md"
         if summary.exists() and summary.stat().st_mtime >= self.started:
             print(f"\n{summary.read_text(encoding='utf-8')}", file=sys.stderr)

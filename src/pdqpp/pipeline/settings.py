@@ -7,7 +7,7 @@ from functools import reduce
 from operator import or_
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from pdqpp.errors import InputError, unknown
 
@@ -35,7 +35,7 @@ Count = Annotated[int, Field(ge=1), BeforeValidator(_whole)]
 Text = Annotated[
     str, Field(min_length=1), BeforeValidator(lambda v: str(v) if type(v) is int else v)
 ]
-Name = Annotated[str, BeforeValidator(lambda value: _checked_name(str(value)))]
+Name = Annotated[Text, AfterValidator(_checked_name)]
 _LISTED = BeforeValidator(lambda value: value if isinstance(value, list | None) else [value])
 Several = Annotated[list[Item], _LISTED]
 OneOrMore = Annotated[list[Item], Field(min_length=1), _LISTED]
@@ -50,7 +50,7 @@ def key(default: Any, meaning: str, **limits: Any) -> Any:
 class Settings(BaseModel):
     """A mapping of the config, which has no keys but its fields."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, validate_default=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -91,6 +91,7 @@ class Kind(Settings):
     def of(cls, entry: Any) -> Self:
         if not isinstance(entry := entry or {}, dict):
             raise InputError(f"must be a mapping of keys to values, not {entry!r}")
+        entry = without_nulls(entry)
         kind = cls.kind_of(entry)
         for name in entry:
             if name not in kind.model_fields and any(name in k.model_fields for k in cls.kinds()):
@@ -107,6 +108,11 @@ class Kind(Settings):
     def any_kind(cls) -> Any:
         """The type of an entry, for pydantic."""
         return Annotated[reduce(or_, cls.kinds()), BeforeValidator(cls.of)]
+
+
+def without_nulls(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """A key without a value is left out."""
+    return {k: value for k, value in entry.items() if value is not None}
 
 
 def import_all(package: str, member: str = "") -> None:

@@ -1,8 +1,6 @@
 """Everything that one config asks for, as a graph of jobs."""
 
-import uuid
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -32,7 +30,6 @@ class Study:
     def __init__(self, config: Config, environment: str = "") -> None:
         """`environment` names the jobs' software, if that is not this interpreter's."""
         self.config, self.graph, self.source = config, Graph(), package_digest()
-        self.occasion = uuid.uuid4().hex
         self.site = Site(
             results=Path("results", config.name),
             cache=Path(config.cache).expanduser(),
@@ -48,6 +45,8 @@ class Study:
         with within("evaluation.metric"):
             self.metric = str(parse_metric(config.evaluation.metric))
         self.used: dict[str, dict[str, Any]] = {"collections": {}, "retrievers": {}}
+        self.sections: list[StudyJob] = []
+        self.impossible: dict[Path, str] = {}  # companions' data files, and why they cannot be made
         self._collections: dict[str, Collection] = {}
         self._cells: dict[tuple[str, str], Cell] = {}
         self.cells = [self.cell(*pair) for pair in self._pairs()]
@@ -69,6 +68,8 @@ class Study:
         if name not in self._collections:
             settings = self.entry("collections", name)
             with within(f"collection {name!r}"):
+                if settings.train and settings.train not in self.config.collections:
+                    raise unknown("collection", settings.train, self.config.collections, "`train`")
                 source = settings.documents(self.site)
                 corpus = ExportCorpus.of(self.site, source, settings.shards) if source else None
                 topics = replace(
@@ -114,14 +115,20 @@ class Study:
 
     def jobs_for(self, targets: Iterable[str]) -> dict[str, Job]:
         """All that may run, by id. A companion joins as a target, or while its data file exists."""
-        named, sections = {Path(target).absolute() for target in targets}, []
+        named, self.sections = {Path(target).absolute() for target in targets}, []
         for name in companions():
             files = [self.site.results / file for file in companion_files(name)]
             if not named.isdisjoint(path.absolute() for path in (Path(name), *files)):
-                sections.append(self._section(name))
+                self.sections.append(self._section(name))
             elif files[0].exists():
-                with suppress(InputError):  # it cannot run on the present config
-                    sections.append(self._section(name))
+                try:
+                    self.sections.append(self._section(name))
+                except InputError as error:
+                    self.impossible[files[0]] = str(error)
+        self.plan_report(self.sections)
+        return self.graph.leading_to(self.graph.makers.values())
+
+    def plan_report(self, sections: list[StudyJob]) -> None:
         rendered = [file for job in (self.figures, *sections) for file in job.outputs]
         self.job(
             reporting.WriteReport,
@@ -132,7 +139,6 @@ class Study:
             pictures=[file for file in rendered if file.suffix == ".png"],
             sections=[section.path for section in sections],
         )
-        return self.graph.leading_to(self.graph.makers.values())
 
     def _pairs(self) -> list[tuple[str, str]]:
         """Of the authors' release, those whose run is there."""

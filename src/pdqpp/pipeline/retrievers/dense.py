@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pdqpp.collections.files import VectorIds
-from pdqpp.digests import UserFile
+from pdqpp.digests import UserFile, digest
 from pdqpp.errors import InputError
 from pdqpp.formats.vectors import locate_vectors
 from pdqpp.pipeline.job import CachedJob, Site
@@ -64,6 +64,7 @@ class Dense(RetrieverKind, ModelKeys):
         for given, names in (
             ({"doc_vectors"}, "doc_prefix doc_length title_separator"),
             ({"query_vectors"}, "query_prefix query_length query_model query_revision"),
+            ({"doc_length", "query_length"}, "max_length"),
             ({"doc_vectors", "query_model"}, "model revision"),
             ({"doc_vectors", "query_vectors"}, " ".join(ModelKeys.model_fields)),
         ):
@@ -106,8 +107,11 @@ class Dense(RetrieverKind, ModelKeys):
             raise InputError("without `doc_vectors`, it needs the collection's `docs`")
         model = self._model(site)
         if self.normalize is None:
-            where = {"name": request.name}
-            request.checks.append(CheckModel(site=site, where=where, model=model))
+            # With `{collection}` in its name, one retriever has several models.
+            where = {"name": f"{request.name}-{digest(model.name)}"}
+            request.checks.append(
+                CheckModel(site=site, where=where, retriever=request.name, model=model)
+            )
         encoder = encoding.TextEncoder(model=model, settings=self._settings("document"))
         return encoding.BuildIndex(site=site, corpus=request.corpus, origin=encoder)
 

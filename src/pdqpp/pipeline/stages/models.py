@@ -75,12 +75,13 @@ class CheckModel(StudyJob):
     """For a retriever that leaves `normalize` unsaid."""
 
     rule, makes = "check_model", ("work/_models/{name}.json",)
+    retriever: str
     model: Model
 
     def run(self) -> None:
         if may_want_cosine(self.model.files()):
             raise InputError(
-                f"retriever {self.where['name']!r}: {self.model.name} neither normalises its "
+                f"retriever {self.retriever!r}: {self.model.name} neither normalises its "
                 "vectors nor asks for inner products. Give it `normalize: true` if the model is "
                 "meant for cosine, as most such models are, or else `normalize: false`"
             )

@@ -26,8 +26,9 @@ class Predict(PredictionJob):
     form: str
     grid: dict[str, list[Any]]
     seed: int
-    # Nothing can tell what a user's code reads, so it gets a new value here in every run.
-    occasion: str
+
+    def runs_users_code(self) -> bool:
+        return ":" in self.function
 
     def run(self) -> None:
         (pool, evidence), predictor = self.evidence.open(), find(self.function).in_form(self.form)
