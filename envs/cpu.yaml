@@ -1,6 +1,6 @@
 # For --software-deployment-method conda. It holds the libraries of pyproject.toml and not pdqpp:
 # jobs run the source that planned them, so an upgrade never leaves old code here.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip

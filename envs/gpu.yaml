@@ -1,5 +1,5 @@
 # Like cpu.yaml, for `device: cuda`, with faiss-gpu in place of faiss-cpu.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - faiss-gpu

@@ -70,9 +70,8 @@ class Cell:
         checked = [check.path for check in checks]
         return self.job(runs.PoolRun, retrieval=self.retrieval, checks=checked).path
 
-    @cached_property
-    def run_file(self) -> StudyJob | None:
-        return self.job(runs.WriteRun, pool=self.pool) if self.retrieval.is_ours else None
+    def run_file(self) -> Path | None:
+        return self.job(runs.WriteRun, pool=self.pool).path if self.retrieval.is_ours else None
 
     @cached_property
     def effectiveness(self) -> StudyJob:

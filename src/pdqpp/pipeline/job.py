@@ -176,6 +176,7 @@ class CachedJob(Job):
     shelf: ClassVar[str]  # the folder of the cache
     file: ClassVar[str]
     modules: ClassVar[Sequence[str]] = ()  # its code, if that is not all that its module imports
+    is_temporary: ClassVar[bool] = False  # kept only until the job that it is a part of is done
     code: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
@@ -216,6 +217,10 @@ class CachedJob(Job):
         with self._lock():
             if not self.is_done():
                 self._fill()
+        for part in self.parts():
+            if part.is_temporary:
+                with part._lock():
+                    shutil.rmtree(part.folder, ignore_errors=True)
         write_text(self.ticket, "")
 
     def is_done(self) -> bool:
@@ -224,10 +229,6 @@ class CachedJob(Job):
             return all((self.folder / name).stat().st_size == size for name, size in sizes.items())
         except (FileNotFoundError, ValueError):
             return False
-
-    def discard(self) -> None:
-        with self._lock():
-            shutil.rmtree(self.folder, ignore_errors=True)
 
     def _fill(self) -> None:
         self._require_unchanged_files()

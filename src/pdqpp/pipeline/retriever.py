@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from pdqpp.errors import InputError
 from pdqpp.pipeline.job import Site, StudyJob
@@ -28,6 +28,10 @@ class Request:
     sigmas: list[float] = field(default_factory=list)  # of noisy copies, likewise
     seed: int = 0
     checks: list[StudyJob] = field(default_factory=list)  # a retriever adds what must pass first
+
+    def asked(self) -> dict[str, Any]:
+        """The fields that every `Search` has, but for its corpus."""
+        return {name: getattr(self, name) for name in ("site", "topics", "depth", "variants")}
 
     def corpus_of_texts(self) -> CorpusJob:
         if self.corpus is None or not self.has_query_texts:

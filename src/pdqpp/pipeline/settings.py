@@ -69,7 +69,8 @@ class Kind(Settings):
 
     @classmethod
     def kinds(cls) -> Sequence[type[Self]]:
-        return cls.__subclasses__()
+        """The subclasses that have none of their own."""
+        return [kind for child in cls.__subclasses__() for kind in child.kinds() or [child]]
 
     @classmethod
     def idle_keys(cls, entry: Mapping[str, Any]) -> dict[str, str]:

@@ -189,9 +189,9 @@ class Study:
             )
             data = [*data, geometry.path]
         self.figures = self.job(reporting.DrawFigures, outline=self.outline, data=data)
-        self.run_files = [cell.run_file.path for cell in self.cells if cell.run_file]
-        # Those of the collections that are only trained on are made on request.
-        self.training_runs = [cell.run_file for cell in self._cells.values()]
+        self.run_files = [path for cell in self.cells if (path := cell.run_file())]
+        for cell in self._cells.values():  # also one that is only trained on can be a target
+            cell.run_file()
         jobs = self.graph.leading_to(self.graph.makers.values()).values()
         models = {one.name: one for job in jobs for one in job.held if isinstance(one, Model)}
         self.provenance = self.job(

@@ -82,13 +82,10 @@ class Dense(RetrieverKind, ModelKeys):
             raise InputError("the collection has no `queries` to encode")
         index, variants = self._index(request), request.variants
         return MergeSearch(
-            site=request.site,
-            topics=request.topics,
-            depth=request.depth,
+            **request.asked(),
             corpus=index.corpus,
             index=index,
             queries=self._query_vectors(request.topics),
-            variants=variants,
             variant_vectors=self._query_vectors(variants) if variants else None,
             sigmas=request.sigmas,
             seed=request.seed if request.sigmas else 0,

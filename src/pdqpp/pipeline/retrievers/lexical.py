@@ -11,25 +11,17 @@ from pdqpp.pipeline.settings import Count, key
 from pdqpp.pipeline.stages.search import SearchIndex, SearchTexts
 
 
-class _Lexical:
+class Lexical(RetrieverKind):
     def offers(self) -> set[str]:
         return {"variants"}
 
     def plan(self, request: Request) -> "SearchTerms":
-        assert isinstance(self, Bm25 | Dirichlet)
         corpus = request.corpus_of_texts()
         index = IndexTerms(site=request.site, corpus=corpus, scoring=self)
-        return SearchTerms(
-            site=request.site,
-            topics=request.topics,
-            depth=request.depth,
-            corpus=corpus,
-            variants=request.variants,
-            index=index,
-        )
+        return SearchTerms(**request.asked(), corpus=corpus, index=index)
 
 
-class Bm25(_Lexical, RetrieverKind):
+class Bm25(Lexical):
     tag: ClassVar[str] = "scoring: bm25"
 
     scoring: Literal["bm25"] = key(..., "Lucene's BM25")
@@ -38,7 +30,7 @@ class Bm25(_Lexical, RetrieverKind):
     shortest_term: Count = key(2, "characters; bm25s drops single ones")
 
 
-class Dirichlet(_Lexical, RetrieverKind):
+class Dirichlet(Lexical):
     tag: ClassVar[str] = "scoring: dirichlet"
 
     scoring: Literal["dirichlet"] = key(..., "query likelihood")
@@ -47,7 +39,7 @@ class Dirichlet(_Lexical, RetrieverKind):
 
 class IndexTerms(SearchIndex):
     shelf, file = "postings", "index.npz"
-    scoring: Bm25 | Dirichlet
+    scoring: Lexical
 
     def resources(self) -> Resources:
         # The whole index is held, and twice while it is built.

@@ -38,15 +38,7 @@ class MaxSim(RetrieverKind, ModelKeys):
             for task in ("document", "query")
         )
         index = EncodeTokens(site=site, corpus=corpus, encoder=documents, most=self.max_documents)
-        return SearchTokens(
-            site=site,
-            topics=request.topics,
-            depth=request.depth,
-            corpus=corpus,
-            variants=request.variants,
-            index=index,
-            encoder=queries,
-        )
+        return SearchTokens(**request.asked(), corpus=corpus, index=index, encoder=queries)
 
 
 class EncodeTokens(SearchIndex):

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from pdqpp.evaluation.outcome import Effectiveness, Untuned
 from pdqpp.formats.predictions import Predictions
-from pdqpp.formats.tidy import Tidy, read_frame
+from pdqpp.formats.tidy import read_frame
 from pdqpp.pipeline.job import StudyJob
 from pdqpp.pipeline.records import Record
+from pdqpp.pipeline.stages.gathering import Tabulating
 from pdqpp.reporting import exhibits
 from pdqpp.reporting.section import Findings, describe_section
 from pdqpp.storage import write_json
@@ -30,19 +31,11 @@ class UntunedFiles(Record):
         return Untuned(Effectiveness.load(self.effectiveness).values, predictions)
 
 
-class Gather(StudyJob):
+class Gather(Tabulating):
     """A companion's numbers. `where` holds its name."""
 
     rule, makes = "gather", ("data/{name}.csv",)
     setup: Any  # a dataclass of the study's own: what its numbers and its section need to know
-
-    def tables(self) -> list[Tidy]:
-        """One for each output."""
-        raise NotImplementedError
-
-    def run(self) -> None:
-        for path, table in zip(self.outputs, self.tables(), strict=True):
-            table.save(path)
 
 
 class RenderSection(StudyJob):

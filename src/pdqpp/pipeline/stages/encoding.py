@@ -101,8 +101,9 @@ class EncodeDocuments(Vectors):
 
     def parts(self) -> list["EncodeDocuments"]:
         """A corpus with added documents opens with those of its base, which are encoded already."""
+        same: Any = {"site": self.site, "code": self.code, "shard": self.shard}
         base = self.corpus.base
-        return [EncodeDocuments(**self._like(corpus=base))] if base else []
+        return [EncodeDocuments(**same, corpus=base, encoder=self.encoder)] if base else []
 
     def resources(self) -> Resources:
         rows = self.corpus.documents // self.corpus.shards
@@ -128,10 +129,6 @@ class EncodeDocuments(Vectors):
             f"encoding {self.label}, shard {self.shard + 1} of {corpus.shards}",
             next((open_shard(base.path, verify=True) for base in self.parts()), None),
         )
-
-    def _like(self, **changes: Any) -> dict[str, Any]:
-        same = {name: getattr(self, name) for name in ("site", "code", "shard", "encoder")}
-        return same | changes
 
 
 class EncodeAddedDocuments(EncodeDocuments):
@@ -182,10 +179,6 @@ class BuildIndex(CachedJob):
     origin: TextEncoder | GivenDocuments
 
     def parts(self) -> list[Vectors]:
-        return self._shards
-
-    @cached_property
-    def _shards(self) -> list[Vectors]:
         shared: Any = {"site": self.site, "code": self.code, "corpus": self.corpus}
         shards = range(self.corpus.shards)
         if isinstance(self.origin, GivenDocuments):
@@ -194,12 +187,12 @@ class BuildIndex(CachedJob):
         return [kind(**shared, shard=at, encoder=self.origin) for at in shards]
 
     def is_done(self) -> bool:
-        return super().is_done() and all(shard.is_done() for shard in self._shards)
+        return super().is_done() and all(shard.is_done() for shard in self.parts())
 
     def run(self) -> None:
         from pdqpp.retrieval.index import build_index
 
-        shards = [(shard.path, shard.key) for shard in self._shards]
+        shards = [(shard.path, shard.key) for shard in self.parts()]
         build_index(self.path, self.corpus.open(), shards)
 
     def open(self) -> "Index":

@@ -16,18 +16,22 @@ from pdqpp.reporting.outline import Outline
 from pdqpp.storage import write_json
 
 
-class Gathering(StudyJob):
-    runs: list[OutcomeFiles]
-    outline: Outline
-
-    def tables(self, outcomes: list[Outcome]) -> list[Tidy]:
+class Tabulating(StudyJob):
+    def tables(self) -> list[Tidy]:
         """One for each output."""
         raise NotImplementedError
 
     def run(self) -> None:
-        tables = self.tables([run.load() for run in self.runs])
-        for path, table in zip(self.outputs, tables, strict=True):
+        for path, table in zip(self.outputs, self.tables(), strict=True):
             table.save(path)
+
+
+class Gathering(Tabulating):
+    runs: list[OutcomeFiles]
+    outline: Outline
+
+    def outcomes(self) -> list[Outcome]:
+        return [run.load() for run in self.runs]
 
 
 class GatherResults(Gathering):
@@ -36,29 +40,29 @@ class GatherResults(Gathering):
     def more_outputs(self) -> list[str]:
         return [f"data/{name}.csv" for name in data.result_tables([], self.outline)]
 
-    def tables(self, outcomes: list[Outcome]) -> list[Tidy]:
-        return list(data.result_tables(outcomes, self.outline).values())
+    def tables(self) -> list[Tidy]:
+        return list(data.result_tables(self.outcomes(), self.outline).values())
 
 
 class RankPredictors(Gathering):
     rule, makes = "rank_predictors", ("data/ranks.csv", "data/p_values.csv")
 
-    def tables(self, outcomes: list[Outcome]) -> list[Tidy]:
+    def tables(self) -> list[Tidy]:
         from pdqpp.evaluation.blocks import mean_ranks
 
-        return mean_ranks(outcomes, self.outline.tables["main"], self.outline.split_level)
+        return mean_ranks(self.outcomes(), self.outline.tables["main"], self.outline.split_level)
 
 
 class WeighDecisions(Gathering):
     rule = "weigh_decisions"
     makes = ("data/abstention.csv", "data/routing.csv", "data/transfer.csv")
 
-    def tables(self, outcomes: list[Outcome]) -> list[Tidy]:
+    def tables(self) -> list[Tidy]:
         from pdqpp.evaluation.weighing import weigh
 
         outline = self.outline
         return weigh(
-            outcomes,
+            self.outcomes(),
             outline.deciders,
             outline.route,
             outline.measures[0],

@@ -1,7 +1,6 @@
 """Searching: shard by shard for vectors, and in one job for retrievers that take texts."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -81,20 +80,11 @@ class MergeSearch(Search):
     seed: int
 
     def parts(self) -> list["SearchShard"]:
-        return self._shards
-
-    @cached_property
-    def _shards(self) -> list["SearchShard"]:
         same: Any = members(self)
         return [SearchShard(**same, shard=at) for at in range(self.corpus.shards)]
 
     def resources(self) -> Resources:
         return Resources(mem_mb=4000 + self.corpus.documents // 2000)
-
-    def make(self) -> None:
-        super().make()
-        for part in self.parts():
-            part.discard()
 
     def run(self) -> None:
         from pdqpp.retrieval.search import merge_parts
@@ -132,9 +122,10 @@ class MergeSearch(Search):
 
 
 class SearchShard(MergeSearch):
-    """One shard's part of a search. It is kept until they are merged."""
+    """One shard's part of a search."""
 
     rule, shelf, file = "search_shard", "search-parts", "hits"
+    is_temporary = True
     shard: int
 
     def parts(self) -> list["SearchShard"]:

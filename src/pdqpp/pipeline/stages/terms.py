@@ -11,6 +11,7 @@ from pdqpp.storage import write_json
 
 class CountTerms(CachedJob):
     rule, shelf, file = "count_terms", "term-parts", "statistics.parquet"
+    is_temporary = True
     corpus: CorpusJob
     shard: int
 
@@ -29,11 +30,6 @@ class MergeTerms(CachedJob):
         return [
             CountTerms(site=site, code=code, corpus=corpus, shard=n) for n in range(corpus.shards)
         ]
-
-    def make(self) -> None:
-        super().make()
-        for part in self.parts():
-            part.discard()
 
     def run(self) -> None:
         from pdqpp.text.counts import TermStatistics
