@@ -7,6 +7,7 @@ import pytest
 
 import pdqpp
 from pdqpp import InputError, predict
+from pdqpp.predictors.scoring import score_query
 
 RNG = np.random.default_rng(0)
 QUERIES = RNG.normal(size=(3, 6))
@@ -68,6 +69,30 @@ def test_the_callers_arrays_stay_as_they_were():
     scores = np.array([3.0, 1.0])
     predict(lambda scores: scores.fill(0) or 0.0, scores=scores)
     assert scores.tolist() == [3, 1]
+
+
+def test_each_setting_sees_the_evidence_unchanged():
+    @pdqpp.predictor(k=[1, 2, 3])
+    def squares(scores, k):
+        scores **= 2
+        return scores[:k].sum()
+
+    found = score_query(squares, squares.grid(), {"scores": np.array([3.0, 2, 1])}, 3)
+    assert found.tolist() == [9, 13, 14]
+
+
+def test_a_parameter_that_would_be_swallowed_or_blended_is_refused():
+    for function in (lambda scores, seed=1: seed, lambda scores, signal=1: signal):
+        with pytest.raises(InputError, match="cannot have a parameter called"):
+            predict(function, scores=[1])
+
+
+def test_a_series_of_bm25_scores_is_read_by_id():
+    import pandas as pd
+
+    given = {"scores": [2, 1], "doc_ids": ["a", "b"]}
+    assert predict(lambda bm25: bm25[0], **given, bm25=pd.Series({"b": 9.0, "a": 3.0})) == 3
+    assert predict(lambda bm25: bm25[0], **given, bm25=pd.Series([9.0, 3.0])) == 9
 
 
 def test_own_predictor():

@@ -69,6 +69,10 @@ def predict(
     distances: smaller `scores` are better.
     """
     predictor = find(name).in_form(form)
+    if taken := predictor.parameters.keys() & _OWN_ARGUMENTS:
+        raise InputError(
+            f"{predictor.name} cannot have a parameter called {min(taken)!r} here; rename it"
+        )
     setting = predictor.setting(parameters)
     shared: dict[str, Any] = {"centroid": centroid, "statistics": statistics, "seed": seed}
     shared |= {"search": search, "reranker": reranker}
@@ -97,6 +101,9 @@ def predict(
         with within(f"query {at} of the batch"):
             predictions.append(one(dict(zip(own, row, strict=True))))
     return np.array(predictions)
+
+
+_OWN_ARGUMENTS = set(predict.__kwdefaults__ or ())
 
 
 def _nesting(value: Any) -> int:

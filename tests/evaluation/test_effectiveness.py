@@ -1,3 +1,6 @@
+import shutil
+import tarfile
+
 import numpy as np
 import pytest
 import pytrec_eval
@@ -32,6 +35,10 @@ def value(qrels, scores, metric="nDCG@10", relevant_from=1):
         ({"a": 1, "b": 3}, {"a": 2, "b": 1}, "AP(rel=1)", 2, 1),
         ({"a": 1, "b": 3}, {"a": 2, "b": 1}, "ndcg_cut_10", 2, 0.7967),
         ({"a": -1, "b": 1}, {"a": 2, "b": 1}, "NDCG@10", 1, 0.6309),
+        ({"a": -1, "b": 2, "c": 0}, {"a": 2, "b": 1}, "Bpref", 1, 1),
+        ({"a": -1, "b": 2, "c": 0}, {"a": 2, "b": 1}, "infAP", 1, 0.75),
+        ({"a": -1, "b": 2, "c": 0}, {"a": 2, "b": 1}, "NumRet", 2, 2),
+        ({"a": -2}, {"a": 2, "b": 1}, "nDCG@10", 1, 0),
     ],
 )
 def test_known_values(qrels, scores, metric, relevant_from, expected):
@@ -53,6 +60,39 @@ IDS = st.sampled_from(
 def test_equals_trec_eval_with_ties(qrels, scores, names):
     expected = pytrec_eval.RelevanceEvaluator({"q": qrels}, {names[1]}).evaluate({"q": scores})
     assert value(qrels, scores, names[0]) == pytest.approx(expected["q"][names[1]], abs=1e-12)
+
+
+@pytest.mark.skipif(not shutil.which("perl"), reason="ir_measures computes these with Perl")
+@pytest.mark.parametrize("ids", [("set-1", "set-2"), ("q1", "q2")])
+@pytest.mark.parametrize(
+    ("name", "expected"), [("ERR@10", [0.2676, 0.1875]), ('nDCG(dcg="exp-log2")@10', [0.7098, 1])]
+)
+def test_any_query_id_suits_every_provider(ids, name, expected):
+    run = dict(zip(ids, (as_run(s)["q"] for s in ({"a": 2, "b": 1}, {"a": 2})), strict=True))
+    qrels = dict(zip(ids, ({"a": 1, "b": 3}, {"a": 2}), strict=True))
+    values = effectiveness(run, qrels, parse_metric(name), ids)
+    assert values == pytest.approx(dict(zip(ids, expected, strict=True)), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("qrels", "output", "relevant_from"),
+    [("qrels.test", "aq", 1), ("qrels.test.with-comments", "aq", 1), ("qrels.rel_level", "aql", 2)],
+)
+def test_trec_evals_own_files(test_data, tmp_path, qrels, output, relevant_from):
+    with tarfile.open(test_data / "trec_eval-tests.tar.xz") as archive:
+        for name in ("results.test", qrels, f"out.test.{output}"):
+            write(tmp_path / name, archive.extractfile(f"trec_eval/{name}").read())
+    run, judged = read_run(tmp_path / "results.test"), read_qrels(tmp_path / qrels)
+    rows = map(str.split, (tmp_path / f"out.test.{output}").read_text().splitlines())
+    expected = {(row[0], row[1]): row[2] for row in rows}
+    names = {"map": "AP", "Rprec": "Rprec", "bpref": "Bpref", "recip_rank": "RR", "infAP": "infAP"}
+    names |= {"P_10": "P@10", "recall_100": "R@100", "ndcg": "nDCG", "ndcg_cut_10": "nDCG@10"}
+    names |= {"map_cut_100": "AP@100", "success_5": "Success@5", "num_ret": "NumRet"}
+    for theirs, ours in names.items():
+        values = effectiveness(run, judged, parse_metric(ours, relevant_from), list(judged))
+        assert values == pytest.approx({q: float(expected[theirs, q]) for q in judged}, abs=6e-5), (
+            ours
+        )
 
 
 def test_unjudged_queries_are_dropped_and_unanswered_ones_score_zero():

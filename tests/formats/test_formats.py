@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 
 import numpy as np
 import pytest
@@ -113,6 +114,14 @@ def test_an_empty_prediction_after_a_tab_is_undefined(tmp_path):
         (read_run, "q Q0 a 1 nan t\n", "not a finite number"),
         (read_run, "q Q0 a 1 0.1 t\nq Q0 b 2 0.7 t\n", "look like distances"),
         (read_run, "q\ta\t1\nq\tb\t2\n", "distances or ranks"),
+        (read_run, "qid,docno,bm25,rank\nq,a,9.5,1\nq,b,4.2,2\n", "no heading .* names the score"),
+        (read_run, "qid\tpid\trank\nq\tb\t2\nq\ta\t1\nq\tc\t3\n", "no heading .* names the score"),
+        (read_run, "q,a,9.5,1\nq,b,4.2,2\n", "line 1: the rank 9.5 is not whole"),
+        (read_run, "qid,docno,distance\nq,b,0.5\nq,a,0.1\nq,c,0.9\n", "--distances"),
+        (read_run, "q a 1 1\nq b 2 5\nq c 3 9\nr a 1 1\nr b 2 5.1\nr c 3 5\n", "like distances"),
+        (read_qrels, "1\ta\t1\t0\n2\tb\t1\t0\n", "the grade must be the last column"),
+        (read_predictions, "qid,scores,value\n1,1.5,1.0\n", "'scores' and 'value' both hold"),
+        (read_queries, "id,abstract,url\nd1,wing flutter,x\n", "no heading .* names the text"),
         (read_run, "", "has no rows"),
         (read_run, "q Q0 a 1 2 t\n".encode("utf-16"), "is not UTF-8"),
         (read_run, gzip.compress(b"q Q0 a 1 2 t\n", mtime=0), "end its name in .gz"),
@@ -160,6 +169,42 @@ def test_blocks_change_neither_a_run_nor_its_line_numbers(tmp_path, monkeypatch,
     assert found == expected and list(found) == list(dict.fromkeys(row[0] for row in rows))
     with pytest.raises(InputError, match=r"line 281: document .* occurs twice"):
         read_run(write(tmp_path / "run", text + text.partition("\n")[0]))
+
+
+def test_comments_may_stand_anywhere_as_in_trec_eval(tmp_path):
+    qrels = write(tmp_path / "qrels", "1 0 a 1\n#3 0 a 1\n# second assessor\n2 0 b 1\n")
+    assert read_qrels(qrels) == {"1": {"a": 1}, "2": {"b": 1}}
+    run = write(tmp_path / "run", "# note: none\n" * 7 + "1 Q0 a 1 2.5 t\n")
+    assert listed(read_run(run)) == {"1": (["a"], [2.5])}
+
+
+def test_the_padding_of_faiss_is_not_a_result(tmp_path):
+    padding = "1 Q0 -1 3 -3.4028234663852886e+38 t\n" * 2
+    run = write(tmp_path / "run", f"1 Q0 4 1 0.9 t\n1 Q0 7 2 0.5 t\n{padding}")
+    assert listed(read_run(run)) == {"1": (["4", "7"], [0.9, 0.5])}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("qid,title,description\nq1,wing flutter,what makes it\n", {"q1": "wing flutter"}),
+        ("text,qid\nwhat is a tide,q1\n", {"q1": "what is a tide"}),
+        ("id,abstract\nq1,tides\n", {"q1": "tides"}),
+        ('id\ttext\nq1\t"He said ""hi"""\n', {"q1": 'He said "hi"'}),
+        ("#1\tfirst\n#2\tsecond\n", {"#1": "first", "#2": "second"}),
+        ("<wiki:Oslo>\ta city\n", {"<wiki:Oslo>": "a city"}),
+        ("id1\tfirst\nid2\tsecond\n", {"id1": "first", "id2": "second"}),
+    ],
+)
+def test_no_text_is_lost_or_glued_to_another(tmp_path, text, expected):
+    assert read_queries(write(tmp_path / "queries", text)) == expected
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_of_texts_is_refused_since_its_start_would_be_lost(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="not a pipe"):
+        read_queries(tmp_path / "pipe")
 
 
 def test_distances_become_scores(tmp_path):

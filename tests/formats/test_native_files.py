@@ -61,7 +61,7 @@ def test_each_layout_gives_the_same_collection(tmp_path, layout):
     content = LAYOUTS[layout]
     lines = "\r\n".join(map(json.dumps, content if isinstance(content, list) else [content]))
     for text in (json.dumps(content, indent=1), f"\ufeff{lines}"):
-        found = pooled(write(tmp_path / "set.json", text)).queries()
+        found = pooled(write(tmp_path / "set.json", text))
         assert found == (["Gold.", "Other."], {"7": ("Who?", ["Gold."])})
 
 

@@ -182,10 +182,11 @@ class Calibrator:
         settings = settings_of(self.recipe.function.grid(self.recipe.grid))
         rising = [self.log, self.system.depths]
         if self.curve:
-            rising += [self.curve.predictions, self.curve.expected, [0, self.curve.radius]]
+            rising += [self.curve.predictions, [0, self.curve.radius]]
+            rising += [[-1e-9, *self.curve.expected, 1 + 1e-9]]
         for values in map(np.array, rising):
             if not len(values) or not np.isfinite(values).all() or (np.diff(values) < 0).any():
-                raise InputError("some of its numbers are missing or out of order")
+                raise InputError("some of its numbers are missing, out of order or out of range")
         if len(settings) != (len(self.blend.weights) if self.blend else 1):
             raise InputError(f"its weights do not match the signals of {self.recipe.predictor}")
         trial = Search(np.zeros(len(settings)), 0, None, None)

@@ -28,7 +28,9 @@ def parse_metric(name: str, relevant_from: int = 1) -> Measure:
         raise unknown("metric", name, ["nDCG@10", "AP", "RR@10", "P@10", "R@1000", "Success@1"])
     try:
         metric = ir_measures.parse_measure(known[family.lower()] + text[len(family) :])
-        if relevant_from != 1 and "rel" in metric.SUPPORTED_PARAMS and "rel" not in metric.params:
+        # With a threshold, NumRet would count only the relevant results.
+        is_binary = "rel" in metric.SUPPORTED_PARAMS and metric.NAME != "NumRet"
+        if relevant_from != 1 and is_binary and "rel" not in metric.params:
             metric = metric(rel=relevant_from)
         metric.validate_params()
         supported = any(
@@ -62,11 +64,20 @@ def effectiveness(
     deepest = None if metric.params.get("judged_only") else metric.params.get("cutoff")
     for start in range(0, len(answered), _QUERIES_AT_ONCE):
         batch = answered[start : start + _QUERIES_AT_ONCE]
-        grades = {q: {doc: max(grade, 0) for doc, grade in qrels[q].items()} for q in batch}
+        # One provider reads a query id as a number, so they all get each query's place instead.
+        places = {str(at): query_id for at, query_id in enumerate(batch, 1)}
+        grades = {at: _gradable(qrels[q]) for at, q in places.items()}
         # Providers break ties differently, so they get our order as scores without ties.
         ranked = {
-            q: {doc: float(-at) for at, doc in enumerate(run[q].doc_ids[:deepest])} for q in batch
+            at: {doc: float(-rank) for rank, doc in enumerate(run[q].doc_ids[:deepest])}
+            for at, q in places.items()
         }
         for result in ir_measures.iter_calc([metric], grades, ranked):
-            values[result.query_id] = float(result.value)
+            values[places[result.query_id]] = float(result.value)
     return values
+
+
+def _gradable(grades: dict[str, int]) -> dict[str, int]:
+    """To trec_eval, a negative grade means pooled but not judged. It needs one that is not."""
+    floor = -1 if max(grades.values(), default=0) >= 0 else 0
+    return {doc: max(grade, floor) for doc, grade in grades.items()}

@@ -23,6 +23,7 @@ from pdqpp.formats.lines import read_passages, too_long
 class Block:
     lines: np.ndarray  # the number of each row's line
     columns: dict[str, pa.Array]
+    headings: dict[str, str]  # what a header calls each column; empty without one
 
     def texts(self, name: str) -> list[str]:
         return self.columns[name].to_pylist()
@@ -69,6 +70,8 @@ def _cut(path: Path, lines: pa.Array, first: int, layout: Layout, passage: str) 
     if layout.mark:
         content = pc.utf8_trim(content, f' \t"{layout.mark}')
     else:
+        if "#" in passage:  # trec_eval skips such lines anywhere
+            content = pc.replace_substring_regex(content, "^#.*", "")
         lines = content
     filled = pc.indices_nonzero(pc.binary_length(content))
     lines, numbers = lines.take(filled), first + np.from_dlpack(filled).astype(int)
@@ -89,7 +92,10 @@ def _cut(path: Path, lines: pa.Array, first: int, layout: Layout, passage: str) 
         columns = {name: pc.utf8_trim_whitespace(own) for name, own in columns.items()}
     elif '"' in passage:
         columns = {name: _unquoted(own) for name, own in columns.items()}
-    return Block(numbers, columns)
+    headings = {
+        name: layout.headings[at] for name, at in layout.positions.items() if layout.headings
+    }
+    return Block(numbers, columns, headings)
 
 
 def _unquoted(column: pa.Array) -> pa.Array:

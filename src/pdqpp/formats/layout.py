@@ -28,6 +28,7 @@ class Layout:
     positions: dict[str, int]
     width: int
     start: int  # the number of the first line of data
+    headings: tuple[str, ...] = ()  # none without a header
 
 
 def find_layout(
@@ -38,7 +39,7 @@ def find_layout(
     A layout reads like "query _ document grade". The shortest names the columns that must exist.
     """
     by_width = {len(names): names for names in map(str.split, layouts)}
-    lines = ((number, line) for number, line in numbered if line.strip())
+    lines = ((number, line) for number, line in numbered if line.strip() and not _is_remark(line))
     head = list(islice(lines, _PREAMBLE))
     mark = _separator([line for _, line in head])
     rows = ((n, fields) for n, line in chain(head, lines) if any(fields := _split(line, mark)))
@@ -52,16 +53,23 @@ def find_layout(
         if set(required) <= set(positions):
             return positions
         # Such as "qid NQC": other columns may be called anything if they are in the usual order.
-        is_header = positions.get("query") == 0 and not _has_number(fields)
-        return in_order(fields) if is_header and len(fields) in by_width else None
+        if positions.get("query") != 0 or _has_number(fields) or len(fields) not in by_width:
+            return None
+        if not positions.items() <= in_order(fields).items():
+            absent = next(name for name in required if name not in positions)
+            raise InputError(
+                f"{path}: no heading of {fields} names the {absent}. Call it {absent!r}"
+            )
+        return in_order(fields)
 
     def in_order(fields: list[str]) -> dict[str, int]:
         return {name: at for at, name in enumerate(by_width[len(fields)]) if name != "_"}
 
     for index, (line, fields) in enumerate(first):
-        if positions := named(fields):
-            return Layout(mark, positions, len(fields), line + 1)
         following = first[index + 1][1] if index + 1 < len(first) else None
+        if positions := named(fields):
+            _require_one_prediction(path, fields, positions, following or [])
+            return Layout(mark, positions, len(fields), line + 1, tuple(map(heading, fields)))
         if fields[0].startswith("#") or (index == 0 and following and named(following)):
             continue
         if index == 0 and following and _is_title(fields, following):
@@ -121,6 +129,24 @@ def _match_headings(fields: list[str], names: list[str]) -> dict[str, int]:
         if found:
             positions[name] = found[0]
     return positions
+
+
+def _require_one_prediction(
+    path: Path, header: list[str], positions: dict[str, int], row: list[str]
+) -> None:
+    """Beside other numbers, a `value` or a `score` may as well be the truth."""
+    if "prediction" not in positions or heading(header[positions["prediction"]]).startswith("pred"):
+        return
+    for at, (name, field) in enumerate(zip(header, row, strict=False)):
+        if name and at not in positions.values() and as_number(field) is not None:
+            both = f"{name!r} and {header[positions['prediction']]!r}"
+            raise InputError(f"{path}: {both} both hold numbers. Call the right one 'prediction'")
+
+
+def _is_remark(line: str) -> bool:
+    """A comment that cannot be a header."""
+    names = map(heading, re.split(r"[\s,;|]+", line))
+    return line.startswith("#") and set(names).isdisjoint(_HEADINGS["query"].split())
 
 
 def _is_title(fields: list[str], following: list[str]) -> bool:

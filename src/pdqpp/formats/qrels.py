@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pdqpp.errors import at_line
+from pdqpp.errors import InputError, at_line
 
 Qrels = dict[str, dict[str, int]]  # query id → document id → grade
 _LARGEST_GRADE = 10_000  # trec_eval allocates memory in proportion to the grade
@@ -25,4 +25,8 @@ def read_qrels(path: Path) -> Qrels:
             if qrels.setdefault(query_id, {}).setdefault(doc_id, int(grade)) != grade:
                 cause = f"document {doc_id!r} has two grades for query {query_id!r}"
                 raise at_line(path, line, cause)
+    if not block.headings and not any(any(grades.values()) for grades in qrels.values()):
+        raise InputError(
+            f"{path}: every grade is 0. Without a header, the grade must be the last column"
+        )
     return qrels

@@ -17,6 +17,8 @@ _LAYOUTS = (
     "query document rank score",
     "query document score",
 )
+_FAISS_PADDING = 3.4e38  # from here on, a score is that of a hit that does not exist
+_SAY_DISTANCES = "If smaller is better, say so with --distances (in a config, `distances: true`)"
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,8 @@ def without_self_hits(run: Run, own: Mapping[str, str]) -> Run:
 
 def read_run(path: Path, distances: bool = False) -> Run:
     """Read a run. With `distances`, smaller values are better and become negative scores."""
-    run, trends, pieces = {}, set(), _read_pieces(path)
+    (pieces, has_ranks), run = _read_pieces(path, distances), {}
+    rises = falls = 0
     for query_id in list(pieces):
         ids, scores, ranks, lines = map(np.concatenate, zip(*pieces.pop(query_id), strict=True))
         doc_ids, scores = ids.tolist(), -scores if distances else scores
@@ -68,16 +71,20 @@ def read_run(path: Path, distances: bool = False) -> Run:
         if (again := first_repeat(doc_ids)) is not None:
             cause = f"document {doc_ids[again]!r} occurs twice for query {query_id!r}"
             raise at_line(path, lines[again], cause)
-        if "falling" not in trends:
-            trends.add(_trend(scores, ranks))
+        steps = _steps(scores, ranks)
+        rises, falls = rises + int((steps > 0).sum()), falls + int((steps < 0).sum())
         run[query_id] = rank(doc_ids, scores)
-    if trends - {"flat"} == {"rising"}:
+    # A reranker may leave the old ranks, and lines may be in any order. Neither mostly rises.
+    if rises > falls * (2 if has_ranks else 20):
         raise InputError(_wrong_direction(path, distances))
     return run
 
 
-def _read_pieces(path: Path) -> dict[str, list[list[np.ndarray]]]:
-    """For each query, the ids, scores, ranks and lines that each block of the file has of it."""
+def _read_pieces(path: Path, distances: bool) -> tuple[dict[str, list[list[np.ndarray]]], bool]:
+    """For each query, the ids, scores, ranks and lines that each block of the file has of it.
+
+    Without a column of ranks, which the second value tells, the lines stand for them.
+    """
     from pdqpp.formats.columns import read_blocks  # late, since it loads Arrow
 
     pieces, depths = defaultdict(list), Counter[str]()
@@ -88,14 +95,21 @@ def _read_pieces(path: Path) -> dict[str, list[list[np.ndarray]]]:
             if (bad := np.flatnonzero(~np.isfinite(values))).size:
                 cause = f"the {name} {block.texts(name)[bad[0]]!r} is not a finite number"
                 raise at_line(path, block.lines[bad[0]], cause)
+        if block.headings.get("score") == "distance" and not distances:
+            raise InputError(f"{path} has a column of distances. {_SAY_DISTANCES}")
+        if not block.headings and (bad := np.flatnonzero(ranks % 1)).size:
+            cause = f"the rank {ranks[bad[0]]} is not whole. Add a header that names the columns"
+            raise at_line(path, block.lines[bad[0]], cause)
         columns = np.array(block.texts("document"), object), scores, ranks, block.lines
-        for query_id, rows in block.groups("query"):
+        is_real = np.abs(scores) < _FAISS_PADDING
+        for query_id, listed in block.groups("query"):
+            rows = listed[is_real[listed]]
             if len(rows) > (room := limits.DEPTH - depths[query_id]):
                 cause = f"query {query_id!r} has more than {limits.DEPTH:,} results"
                 raise at_line(path, block.lines[rows[room]], cause)
             depths[query_id] += len(rows)
             pieces[query_id].append([column[rows] for column in columns])
-    return pieces
+    return pieces, "rank" in block.columns
 
 
 def first_repeat(ids: list[str]) -> int | None:
@@ -106,22 +120,17 @@ def first_repeat(ids: list[str]) -> int | None:
     return next(at for at, name in enumerate(ids) if first.setdefault(name, at) != at)
 
 
-def _trend(scores: np.ndarray, ranks: np.ndarray) -> str:
+def _steps(scores: np.ndarray, ranks: np.ndarray) -> np.ndarray:
     """How scores move down the ranks. Equal ranks say nothing about that."""
     order = np.argsort(ranks, kind="stable")
-    steps = np.diff(scores[order])[np.diff(ranks[order]) > 0]
-    if (steps < 0).any():
-        return "falling"
-    return "rising" if (steps > 0).any() else "flat"
+    return np.diff(scores[order])[np.diff(ranks[order]) > 0]
 
 
 def _wrong_direction(path: Path, distances: bool) -> str:
     if distances:
         return f"{path} was said to hold distances, but its values fall down the ranking"
-    return (
-        f"{path}: scores rise down the ranking, so they look like distances or ranks. If smaller "
-        "is better, say so with --distances (in a config, `distances: true`)"
-    )
+    cause = "scores rise down the ranking, so they look like distances or ranks"
+    return f"{path}: {cause}. {_SAY_DISTANCES}"
 
 
 def write_run(path: Path, run: Run, tag: str) -> None:

@@ -15,6 +15,7 @@ from pdqpp.formats.lines import plain_suffix, read_json_lines, read_lines
 from pdqpp.storage import files_under
 
 _DOCUMENT_IDS = ["docno", "doc_id", "docid", "pid"]
+_ESCAPED = re.compile(r'\t"[^"\t]*(""[^"\t]*)+"(\t|$)')  # a field with quotes, as pandas saves it
 _QUERY_IDS = ["query_id", "qid", "q_id"]
 
 
@@ -41,10 +42,12 @@ def read_texts(
         for file in files_under(path):
             yield from read_texts(file, encoding, of_queries, field)
         return
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is read more than once, so it must be a file and not a pipe")
     opening = next(read_lines(path, encoding=encoding), (0, ""))[1].lstrip()
     if opening.startswith("{") or plain_suffix(path) in (".jsonl", ".json"):
         yield from _json_texts(path, of_queries, field)
-    elif opening.startswith("<") or plain_suffix(path) == ".trec":
+    elif re.match(r"<(?![^\s<>]*>\t[^\s<])", opening) or plain_suffix(path) == ".trec":
         yield from (Text(*fields) for fields in trec.read_marked_up(path, encoding, field))
     elif clef.opens_topic(opening):
         if field and field.lower() != "title":
@@ -144,12 +147,20 @@ def _delimited_texts(
     found = [re.match(r'\s*"?[^\s,;:|"]*"? *([\t,;:|]?)', line) for _, line in head]
     marks = [match[1] if match and match[1] else " " for match in found]
     mark = "\t" if "\t" in head[-1][1] else marks[-1]
-    if len(head) > 1 and (head[0][1].startswith("#") or mark not in head[0][1]):
+    if mark == " " and marks[0] != " " and _names_an_id(head[0][1].split(marks[0])):
+        mark = marks[0]  # the rows start with their text
+    if len(head) > 1 and (re.match(r"#(?!\w+\t)", head[0][1]) or mark not in head[0][1]):
         head = head[1:]  # a title
     rows = _split_rows(path, chain(head, lines), mark)
     first = next(rows)
     keys = _keys(first[1], of_queries, field)
     id_at, text_at, title_at = (_column(first[1], own) for own in (*keys, ["title"]))
+    if text_at is None and not field and _names_an_id(first[1]) and mark != " ":
+        text_at, title_at = title_at, None
+        if text_at is None and len(first[1]) == 2 and id_at == 0:
+            text_at = 1
+        if text_at is None:
+            raise InputError(f"{path}: no heading of {first[1]} names the text. Call it 'text'")
     has_header = id_at is not None and text_at is not None
     if field and not has_header:
         raise InputError(f"{path} has no header that names an id and the query_field {field!r}")
@@ -175,6 +186,12 @@ def _delimited_texts(
             yield Text(fields[id_at].strip(), fields[text_at].strip(), title, place)
 
 
+def _names_an_id(fields: list[str]) -> bool:
+    """Whether a row is a header. An id such as id7 is no heading."""
+    names = [field.strip(' "\n') for field in fields if not re.search(r"\d", field)]
+    return _column(names, _keys([], of_queries=False)[0]) is not None
+
+
 def _split_rows(
     path: Path, lines: Iterator[tuple[int, str]], mark: str
 ) -> Iterator[tuple[int, list[str]]]:
@@ -183,7 +200,7 @@ def _split_rows(
     for number, line in lines:
         if mark == " ":
             yield number, line.split(None, 1)
-        elif mark in ",;" or line.startswith('"'):
+        elif mark in ",;" or line.startswith('"') or _ESCAPED.search(line):
             try:
                 yield number, next(csv.reader([line], delimiter=mark, strict=True))
             except csv.Error:

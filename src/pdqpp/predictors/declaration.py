@@ -181,13 +181,15 @@ def predictor(**grids: Sequence[Any]) -> Callable[[Callable[..., float]], Predic
             grid = list(grids.get(key, [argument.default]))
             default = grid[0] if argument.default is argument.empty else argument.default
             parameters[key] = Parameter(default, grid, positive=False)
+        if list(parameters) == ["signal"]:  # its settings would be weighed as Fusion's are
+            raise InputError(f"{name} cannot have a parameter called 'signal' alone; rename it")
 
         def whole_grid(**given: Any) -> np.ndarray:
             if "docs" in given:
                 given["docs"] = given["docs"].astype(np.float64)
             axes = [given.pop(key).ravel().tolist() for key in parameters]
             values = [
-                function(**given, **dict(zip(parameters, setting, strict=True)))
+                function(**_copied(given), **dict(zip(parameters, setting, strict=True)))
                 for setting in product(*axes)
             ]
             if any(np.ndim(value) for value in values):
@@ -200,6 +202,11 @@ def predictor(**grids: Sequence[Any]) -> Callable[[Callable[..., float]], Predic
         )
 
     return decorate
+
+
+def _copied(evidence: Mapping[str, Any]) -> dict[str, Any]:
+    """A function that changes its arguments must not change them for its next setting."""
+    return {k: v.copy() if isinstance(v, np.ndarray | list) else v for k, v in evidence.items()}
 
 
 def _needs(function: Callable[..., Any]) -> tuple[str, ...]:

@@ -36,6 +36,8 @@ def evidence_from(
     evidence = {name: value for name, value in given.items() if value is not None}
     if distances and "centroid" in predictor.needs:
         raise InputError(f"{predictor.name} compares inner products, so it cannot use distances")
+    if _is_series_by_id(evidence.get("bm25")):
+        evidence["bm25"] = evidence["bm25"].to_dict()
     if isinstance(evidence.get("bm25"), Mapping):
         evidence["bm25"] = opinions.bm25_of_results(evidence["bm25"], evidence.get("doc_ids"))
     _read_vectors(evidence, distances)
@@ -73,6 +75,11 @@ def evidence_from(
         )
         results = len(first)
     return evidence, results
+
+
+def _is_series_by_id(value: Any) -> bool:
+    """A column of a pandas data frame is in the order of its rows, and has their numbers."""
+    return hasattr(value, "to_dict") and any(isinstance(label, str) for label in value.index)
 
 
 def _read_vectors(evidence: dict[str, Any], distances: bool) -> None:
