@@ -188,6 +188,7 @@ def test_the_padding_of_faiss_is_not_a_result(tmp_path):
     ("text", "expected"),
     [
         ("qid,title,description\nq1,wing flutter,what makes it\n", {"q1": "wing flutter"}),
+        ("sep=,\nqid,title,description\nq1,wing flutter,why\n", {"q1": "wing flutter"}),
         ("text,qid\nwhat is a tide,q1\n", {"q1": "what is a tide"}),
         ("id,abstract\nq1,tides\n", {"q1": "tides"}),
         ('id\ttext\nq1\t"He said ""hi"""\n', {"q1": 'He said "hi"'}),

@@ -149,8 +149,10 @@ def _delimited_texts(
     mark = "\t" if "\t" in head[-1][1] else marks[-1]
     if mark == " " and marks[0] != " " and _names_an_id(head[0][1].split(marks[0])):
         mark = marks[0]  # the rows start with their text
-    if len(head) > 1 and (re.match(r"#(?!\w+\t)", head[0][1]) or mark not in head[0][1]):
-        head = head[1:]  # a title
+    is_title = re.match(r"#(?!\w+\t)", head[0][1]) or mark not in head[0][1]
+    headers = [mark != " " and _names_an_id(line.split(mark)[:1]) for _, line in head[:2]]
+    if len(head) > 1 and (is_title or headers == [False, True]):
+        head = head[1:]
     rows = _split_rows(path, chain(head, lines), mark)
     first = next(rows)
     keys = _keys(first[1], of_queries, field)
