@@ -26,7 +26,10 @@ def sweep(results: Results, subject: str) -> Drawing:
                         axes.plot(
                             band[0], edge, color=style["color"], ls=style["linestyle"], lw=0.4
                         )
-            if len(own) and own["at"].max() > 50 * own["at"].min() > 0:
+            if own["value"].isna().all():
+                axes.text(0.5, 0.5, "undefined", ha="center", transform=axes.transAxes)
+                axes.set_xticks([])
+            elif own["at"].max() > 50 * own["at"].min() > 0:
                 axes.set_xscale("log")
                 axes.xaxis.set_major_formatter("{x:g}")
             elif (own["at"] % 1 == 0).all():
