@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pdqpp.collections.files import VectorIds
-from pdqpp.digests import UserFile, digest
+from pdqpp.digests import UserFile
 from pdqpp.errors import InputError
 from pdqpp.formats.vectors import locate_vectors
 from pdqpp.pipeline.job import CachedJob, Site
@@ -105,7 +105,7 @@ class Dense(RetrieverKind, ModelKeys):
         model = self._model(site)
         if self.normalize is None:
             # With `{collection}` in its name, one retriever has several models.
-            where = {"name": f"{request.name}-{digest(model.name)}"}
+            where = {"name": f"{request.name}-{model.named()}"}
             request.checks.append(
                 CheckModel(site=site, where=where, retriever=request.name, model=model)
             )
